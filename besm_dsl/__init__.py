@@ -1,0 +1,1 @@
+"""A compiler for Big Eyes, Small Mouth characters."""

@@ -1,0 +1,1 @@
+"""The besmc command: arguments, files, printing and exit statuses."""

@@ -1,0 +1,1 @@
+"""The language server: editor features as plain functions of an analysis."""

@@ -1,0 +1,1 @@
+"""Rule look-up, explanations of diagnostics and starter files."""

@@ -1,0 +1,1 @@
+"""Rolls, exact odds and duels, from finished sheets."""

@@ -1,0 +1,1 @@
+"""Finds campaigns and follows paths, through a reader that it is given."""

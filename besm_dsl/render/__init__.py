@@ -1,0 +1,1 @@
+"""What a sheet says, in each output format. Works out no game value."""

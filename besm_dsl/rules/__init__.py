@@ -1,0 +1,1 @@
+"""Definitions to a ruleset, and the arithmetic of formulas. Knows no sheet."""

@@ -1,0 +1,195 @@
+"""The finished sheet: every name resolved and every figure worked out. Outputs read nothing else."""
+
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from besm_dsl.numbers import Number, show_number
+from besm_dsl.source import Span
+
+
+class Figure:
+    """A number or a phrase, and how it was reached. The value is None where an error leaves it unknown."""
+
+    __slots__ = ("_explain", "value")
+
+    def __init__(self, value: Number | str | None, explain: Callable[[], str] = str) -> None:
+        self.value = value
+        self._explain = explain
+
+    @property
+    def number(self) -> Number | None:
+        return None if isinstance(self.value, str) else self.value
+
+    @property
+    def working(self) -> str:
+        """The sum behind the value, such as `(Body 7 + Soul 6) x 5`. Empty where there is none to show."""
+        working = self._explain()
+        return "" if working == str(self) else working
+
+    def __str__(self) -> str:
+        if self.value is None:
+            return "?"
+        return self.value if isinstance(self.value, str) else show_number(self.value)
+
+    def __repr__(self) -> str:
+        return f"Figure({self.value!r})"
+
+
+class Choice(NamedTuple):
+    """An option as taken. An option that the player invented has only a name."""
+
+    name: str
+    count: int
+    detail: str
+    sign: str  # "-" or "+" where the edition prints its count with one
+    does: str
+    affects: frozenset[str]  # the match keys of the values that it changes
+    span: Span
+
+
+class Purchase(NamedTuple):
+    """A stat, attribute, skill or defect on a sheet."""
+
+    kind: str
+    name: str  # the ruleset's spelling, or as typed where the name is unknown
+    label: str
+    has_levels: bool
+    level: int | None  # as bought: 0 if only granted, None if unknown or if the entry has no levels
+    effective_level: Figure
+    granted_by: tuple[str, ...]
+    top_level: int | None  # the end of its scale, where it has one
+    cost: Figure  # negative for a defect; the GM's price where there is one
+    list_cost: Figure | None  # what the rules charge, where a GM price replaces it
+    options: tuple[Choice, ...]  # as typed, without defaults
+    specialisations: tuple[str, ...]
+    note: str
+    gist: str
+    does: str  # what this level does, with its figures
+    effects: tuple[str, ...]  # such as "Health +20"
+    stat: str  # such as "Body or Soul"
+    page: str
+    values: Mapping[str, Figure]  # by name in lower case; docs/rules.md lists those with a meaning
+    templates: tuple[str, ...]  # the templates that gave some of its levels
+    contents: "Block | None"
+    span: Span
+    rule_span: Span | None
+
+
+class Variant(NamedTuple):
+    """A derived value in one situation, such as ACV with swords."""
+
+    situation: str
+    figure: Figure
+
+
+class Derived(NamedTuple):
+    key: str
+    name: str
+    figure: Figure
+    variants: tuple[Variant, ...]
+    unit: str
+    track: bool  # it is spent and regained in play
+    minor: bool  # it is looked up now and then, so small type will do
+
+
+class Attack(NamedTuple):
+    """`roll` and `total_damage` are missing from `values` where they need an operator's ACV."""
+
+    name: str
+    source: str  # the pool that holds it, such as "Ki", or empty
+    values: Mapping[str, Figure]
+    options: tuple[Choice, ...]
+    does: str
+
+
+class Budget(NamedTuple):
+    available: Figure | None  # None where there is no budget
+    spent: Figure  # net of defects and rebates
+    left: Figure | None
+
+
+class Subtotal(NamedTuple):
+    """One line of a ledger. A block's subtotals sum to what it has spent."""
+
+    name: str
+    cost: Figure
+
+
+class Detail(NamedTuple):
+    """A printed field. `key` is empty for a field of the player's own."""
+
+    key: str
+    title: str
+    text: str
+    span: Span
+
+
+class Portrait(NamedTuple):
+    path: Path  # known to lie inside the project
+    span: Span
+
+
+class Block(NamedTuple):
+    """What a sheet or a container holds."""
+
+    place: str
+    stands_alone: bool  # it has derived values and attacks of its own, as a mecha, servant or form has
+    stats: Mapping[str, Figure]  # as used in play, by printed name
+    derived: tuple[Derived, ...]
+    points: Budget
+    skill_points: Budget | None
+    ledger: tuple[Subtotal, ...]
+    purchases: tuple[Purchase, ...]
+    attacks: tuple[Attack, ...]  # those of its plain pools too; empty unless it stands alone
+    details: tuple[Detail, ...]  # never a secret
+    secrets: tuple[Detail, ...]
+    portrait: Portrait | None
+    color: str | None  # as #rrggbb
+    templates: tuple[str, ...]
+    remarks: tuple[str, ...]  # what the rules say of it as a whole, such as its power level
+
+    def of_kind(self, kind: str) -> list[Purchase]:
+        return [purchase for purchase in self.purchases if purchase.kind == kind]
+
+    def value(self, key: str) -> Derived | None:
+        return next((derived for derived in self.derived if derived.key == key), None)
+
+    def walk(self, *, into_separate: bool = True) -> Iterator[Purchase]:
+        """Yield every purchase, each before its contents. Blocks that stand alone can be left shut."""
+        for purchase in self.purchases:
+            yield purchase
+            if purchase.contents and (into_separate or not purchase.contents.stands_alone):
+                yield from purchase.contents.walk(into_separate=into_separate)
+
+
+class Edition(NamedTuple):
+    """A ruleset's name and its way of rolling. A check is always two dice."""
+
+    name: str
+    title: str
+    high_is_good: bool  # true: a roll is added to the dice; false: the dice must not exceed it
+    always_succeeds: int | None
+    always_fails: int | None
+    initiative_dice: int
+    usual_target: int | None  # the number to beat where high is good and the GM names none
+    shock_costs_turn: bool
+    reminder: tuple[str, ...]
+
+
+class Award(NamedTuple):
+    points: int
+    skill_points: int
+    reason: str
+
+
+class Sheet(NamedTuple):
+    kind: str  # character, npc or mecha
+    name: str
+    edition: Edition
+    campaign: str
+    genre: str
+    starting_points: int | None
+    awards: tuple[Award, ...]
+    block: Block
+    span: Span
