@@ -19,13 +19,14 @@ _LIST_ITEM = r"[-*•]|\d+[.)] |[^ ]+: "
 def view_of(sheet: Sheet, *, gm: bool = False) -> SheetView:
     """Secrets enter the view only with `gm`, so no output can print them by mistake."""
     badge = _BADGES.get(sheet.kind, "")
+    setting = {"Campaign": sheet.campaign, "Genre": sheet.genre}
     main = _panel(sheet.block, sheet.name, "", sheet.edition, gm)
     return SheetView(
         name=sheet.name,
         badge=badge,
         title=f"{sheet.name} ({badge})" if badge else sheet.name,
         edition=sheet.edition.title,
-        setting=tuple(filter(None, (sheet.campaign, sheet.genre))),
+        setting=tuple(Field(title, (text,)) for title, text in setting.items() if text),
         main=main,
         panels=tuple(panel for panel in panels_within(main) if panel.stands_alone),
         starting_points="" if sheet.starting_points is None else str(sheet.starting_points),
@@ -114,6 +115,7 @@ def _entry(purchase: Purchase, edition: Edition, gm: bool) -> Entry:
         page=purchase.page,
         cost=str(purchase.cost),
         cost_working=purchase.cost.working,
+        gm_price=_gm_price(purchase),
         specialisations=purchase.specialisations,
         roll=roll("roll"),
         specialised_roll=roll("specialised_roll") if purchase.specialisations else None,
@@ -142,7 +144,11 @@ def _remarks(purchase: Purchase) -> Iterator[str]:
     if purchase.templates:
         yield f"from {', '.join(purchase.templates)}"
     if purchase.list_cost:
-        yield f"GM price {purchase.cost}, by the rules {purchase.list_cost}"
+        yield _gm_price(purchase)
+
+
+def _gm_price(purchase: Purchase) -> str:
+    return f"GM price {purchase.cost}, by the rules {purchase.list_cost}" if purchase.list_cost else ""
 
 
 def _points(budget: Budget, ledger: tuple[Subtotal, ...], noun: str) -> Points:

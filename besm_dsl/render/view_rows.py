@@ -1,4 +1,4 @@
-"""The shapes of a sheet's view. Text is ready to print, empty where there is nothing to say, "?" if unknown."""
+"""The shapes of a view. Text is ready to print: empty where there is nothing to say, "?" if unknown."""
 
 from typing import NamedTuple
 
@@ -91,6 +91,7 @@ class Entry(NamedTuple):
     page: str
     cost: str
     cost_working: str
+    gm_price: str  # both figures, where the GM set the cost; also among the remarks
     specialisations: tuple[str, ...]
     roll: Roll | None
     specialised_roll: Roll | None
@@ -150,7 +151,7 @@ class SheetView(NamedTuple):
     badge: str  # "NPC" or "Mecha"; empty for a player's character
     title: str  # the name with its badge
     edition: str
-    setting: tuple[str, ...]  # the campaign and the genre
+    setting: tuple[Field, ...]  # the campaign and the genre
     main: Panel
     panels: tuple[Panel, ...]  # every mecha, servant and form, each after its owner
     starting_points: str

@@ -1,0 +1,90 @@
+"""An empty sheet to fill in by hand."""
+
+from collections.abc import Sequence
+
+from besm_dsl.render.pdf.context import Context
+from besm_dsl.render.pdf.document import Document
+from besm_dsl.render.pdf.drawing import Drawing
+from besm_dsl.render.pdf.entries import (
+    draw_pips,
+    entry_headings,
+    entry_pips_at,
+    skill_headings,
+    skill_pips_at,
+)
+from besm_dsl.render.pdf.furniture import Pages
+from besm_dsl.render.pdf.ledger import sum_rows
+from besm_dsl.render.pdf.masthead import blank_masthead
+from besm_dsl.render.pdf.prose import facts_section, reminder_section
+from besm_dsl.render.pdf.rows import Bare, Row, Section, column_headings, inner, item
+from besm_dsl.render.pdf.stat_figure import figure_stats
+from besm_dsl.render.pdf.theme import GUTTER, palette_of
+from besm_dsl.render.pdf.tiles import strips, track_tile, value_tile
+from besm_dsl.render.view_play import rolling_of
+from besm_dsl.render.view_rows import Level, Points, Value
+from besm_dsl.semantics.sheet import Derived, Edition
+
+_LINE = 14.0
+_NO_LEVEL = Level("", 0, 0, 6)
+_NO_POINTS = Points((("Stats", ""), ("Attributes", ""), ("Defects", "")), "", "", "", "", "")
+_ATTACK_COLUMNS = (("Damage", 0.36), ("Range", 0.47), ("Energy", 0.59), ("Traits", 0.68))
+
+
+def render_blank(edition: Edition, stats: Sequence[str], derived: Sequence[Derived], *, paper: str) -> bytes:
+    palette = palette_of(None)
+    context = Context(palette, rolling_of(edition), lambda _: None, nested=False)
+    pages = Pages(paper, palette)
+    flow = pages.flow
+    width, column = flow.width, flow.column_width
+
+    stat_values = [Value("", name, "") for name in stats]
+    in_figure = figure_stats(stat_values)
+    values = stat_values[len(in_figure) :] + [
+        Value("", d.name, "") for d in derived if not d.track and not d.minor
+    ]
+    tracks = [track_tile(Value("", each.name, ""), "Character", context) for each in derived if each.track]
+    top = [blank_masthead(edition.title, in_figure, width, context)]
+    top += strips([value_tile(value, context) for value in values], width) + strips(tracks, width)
+    flow.add([Bare([row]) for row in top] + facts_section("In full", context.overflow, width, context))
+    shares = [(context.rolling.roll_heading, 0.26), *_ATTACK_COLUMNS]
+    headings = column_headings((title, share * inner(width), "left") for title, share in shares)
+    flow.add(context.section("Attacks", _lines(4, context), width, headings))
+
+    reminder = reminder_section(width, context)
+    room = max(flow.room - (reminder.height + GUTTER if reminder else 0), 200)
+    flow.add(_lists(column, room, context), columns=2)
+    document = Document(f"Character sheet: {edition.title}", paper)
+    foot = f"{edition.title} · {context.rolling.summary}"
+    document.add_pages(pages.framed(flow.finish(reminder), "Character sheet", foot))
+    return document.finish()
+
+
+def _lists(width: float, room: float, context: Context) -> list[Section]:
+    """Give as many lines as fill two columns of this height."""
+    right = inner(width)
+    line_height = _lines(1, context)[0].height
+
+    def lined(title: str, lines: int, pips_at: float, headings: Drawing) -> list[Section]:
+        return context.section(title, _lines(lines, context, pips_at), width, headings)
+
+    points = context.section("Points", item(sum_rows(_NO_POINTS, right, context.palette)), width)
+    frame = points[0].overhead + GUTTER
+    left_lines = int((room - frame + GUTTER) / line_height)
+    right_lines = int((room - points[0].height - 2 * frame) / line_height)
+    defects = right_lines // 3
+    return [
+        *lined("Attributes", left_lines, entry_pips_at(right), entry_headings(right)),
+        *lined("Skills", right_lines - defects, skill_pips_at(right), skill_headings(right, context)),
+        *lined("Defects", defects, 0, entry_headings(right)),
+        *points,
+    ]
+
+
+def _lines(count: int, context: Context, pips_at: float = 0) -> list[Row]:
+    rows = []
+    for _ in range(count):
+        row = Row(_LINE)
+        if pips_at:
+            draw_pips(row, _NO_LEVEL, pips_at, context.palette)
+        rows += item([row])
+    return rows

@@ -1,0 +1,49 @@
+"""What every part of one panel's layout shares."""
+
+from collections.abc import Callable
+
+from besm_dsl.render.pdf.drawing import Drawing
+from besm_dsl.render.pdf.portrait import Picture
+from besm_dsl.render.pdf.rows import Row, Section
+from besm_dsl.render.pdf.text import Line, Style, shortened
+from besm_dsl.render.pdf.theme import Palette
+from besm_dsl.render.view_rows import Field, Rolling
+from besm_dsl.semantics.sheet import Portrait
+
+PictureSource = Callable[[Portrait | None], Picture | None]
+
+
+class Context:
+    def __init__(
+        self, palette: Palette, rolling: Rolling, picture_of: PictureSource, *, nested: bool
+    ) -> None:
+        self.palette = palette
+        self.rolling = rolling
+        self.picture_of = picture_of
+        self.nested = nested
+        # Text too long for a panel of fixed size, to be printed whole further on.
+        self.overflow: list[Field] = []
+
+    def fit(self, title: str, text: str, style: Style, width: float, most_lines: int) -> list[Line]:
+        lines, is_cut = shortened(text, style, width, most_lines)
+        if is_cut:
+            self.overflow.append(Field(title, (text,)))
+        return lines
+
+    def section(
+        self, title: str, rows: list[Row], width: float, headings: Drawing | None = None
+    ) -> list[Section]:
+        """Make a section, or none if it would be empty. A mecha's or servant's has a coloured tab."""
+        if not rows:
+            return []
+        return [
+            Section(
+                title,
+                rows,
+                width,
+                self.palette,
+                headings=headings,
+                accented=self.nested,
+                listed=not self.nested,
+            )
+        ]

@@ -1,0 +1,160 @@
+"""Turns drawings into a PDF: the one place that touches ReportLab's canvas."""
+
+from collections import Counter
+from collections.abc import Iterable
+from io import BytesIO
+from itertools import groupby
+from typing import Any
+
+from reportlab import rl_config
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase import pdfmetrics, ttfonts
+from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFString
+from reportlab.pdfgen.canvas import Canvas
+
+from besm_dsl.render.pdf.drawing import Bookmark, Drawing, FormField, Image, rgb
+from besm_dsl.render.pdf.fonts import MISSING_MARK, FontStack, main_font
+from besm_dsl.render.pdf.text import Line, printable
+from besm_dsl.render.pdf.theme import LEAN, PAPERS
+
+_LONGEST_TITLE = 200
+_library_unicode_map = ttfonts.makeToUnicodeCMap
+
+
+def _unicode_map(font_name: str, subset: list[int]) -> str:
+    """ReportLab writes code points where PDF wants UTF-16, so rare kanji would be copied as other signs."""
+    return _library_unicode_map(font_name, [int(chr(code).encode("utf-16-be").hex(), 16) for code in subset])
+
+
+ttfonts.makeToUnicodeCMap = _unicode_map  # type: ignore[assignment]
+rl_config.useA85 = 0
+
+
+class Document:
+    def __init__(self, title: str, paper: str) -> None:
+        regular = main_font("regular")
+        pdfmetrics.registerFont(regular)
+        self._height = PAPERS[paper][1]
+        # Naming the first font keeps an unembedded Helvetica off the pages.
+        new_canvas: Any = Canvas  # Its published types lack most of what is used here.
+        self._canvas = new_canvas(
+            BytesIO(), PAPERS[paper], invariant=True, pageCompression=1, initialFontName=regular.fontName
+        )
+        self._canvas.setTitle(_plain(title))
+        self._canvas.setAuthor("")
+        self._canvas.setSubject("")
+        self._canvas.setCreator("besmc")
+        self._pdf = self._canvas._doc
+        self._fields: list[object] = []
+        self._field_names: Counter[str] = Counter()
+        self._bookmarks = 0
+        self._operators: list[str] = []
+        self._missing: set[str] = set()
+
+    def add_pages(self, pages: Iterable[Drawing]) -> set[str]:
+        """Add pages, and give the characters on them that no font has."""
+        self._missing = set()
+        for page in pages:
+            self._operators.append(f"1 0 0 1 0 {self._height} cm")
+            self._paint(page, 0, 0)
+            self._flush()
+            self._canvas.showPage()
+        return self._missing
+
+    def finish(self) -> bytes:
+        if self._fields:
+            # A reader supplies this font for what is typed into a field. No printed text uses it.
+            typed_in = {"Type": "Font", "Subtype": "Type1", "BaseFont": "Helvetica"}
+            font = PDFDictionary({key: PDFName(name) for key, name in typed_in.items()})
+            resources = PDFDictionary({"Font": PDFDictionary({"Helv": font})})
+            self._pdf.Catalog.AcroForm = PDFDictionary({"Fields": PDFArray(self._fields), "DR": resources})
+        return bytes(self._canvas.getpdfdata())
+
+    def _flush(self) -> None:
+        self._canvas.addLiteral("\n".join(self._operators))
+        self._operators.clear()
+
+    def _paint(self, drawing: Drawing, left: float, top: float) -> None:
+        """`left` and `top` are the drawing's place on the page, for marks that ignore the transform."""
+        add = self._operators.append
+        for mark in drawing.marks:
+            if isinstance(mark, str):
+                add(mark)
+                continue
+            x, y, thing = mark
+            if isinstance(thing, Line):
+                self._write(thing, x, y)
+            elif isinstance(thing, Drawing):
+                add(f"q 1 0 0 1 {x:.2f} {-y:.2f} cm")
+                self._paint(thing, left + x, top + y)
+                add("Q")
+            elif isinstance(thing, Image):
+                self._show(thing)
+            elif isinstance(thing, FormField):
+                self._add_field(thing, left, top)
+            else:
+                self._add_bookmark(thing, top + y)
+
+    def _write(self, line: Line, x: float, baseline: float) -> None:
+        for text, style, stack, offset in line.pieces:
+            # The display font leans by itself. Fonts that stand in for it are leant to match.
+            leans = style.slanted or (style.face == "display" and stack.fonts[0] is not main_font("display"))
+            shown = (
+                f"BT {rgb(style.color)} rg 1 0 {LEAN if leans else 0} 1 {x + offset:.2f} {-baseline:.2f} Tm"
+            )
+            for font, part in self._by_font(text, stack):
+                for subset, codes in font.splitString(part, self._pdf):
+                    shown += (
+                        f" {font.getSubsetInternalName(subset, self._pdf)} {style.size} Tf <{codes.hex()}> Tj"
+                    )
+            self._operators.append(shown + " ET")
+
+    def _by_font(self, text: str, stack: FontStack) -> list[tuple[Any, str]]:
+        if len(stack.fonts) == 1:
+            return [(stack.fonts[0], text)]
+        parts = []
+        for font, characters in groupby(text, stack.font_for):
+            part = "".join(characters)
+            if font is None:
+                self._missing.update(part)
+            parts.append((font, part) if font else (stack.fonts[0], MISSING_MARK * len(part)))
+        return parts
+
+    def _show(self, image: Image) -> None:
+        x, y, width, height = image.box
+        self._flush()
+        self._canvas.drawImage(ImageReader(BytesIO(image.picture.jpeg)), x, -y - height, width, height)
+
+    def _add_field(self, field: FormField, left: float, top: float) -> None:
+        # Fields with one name share one value, and a dot in a name would nest it.
+        name = _plain(field.name).replace(".", "")
+        self._field_names[name] += 1
+        if self._field_names[name] > 1:
+            name += f" ({self._field_names[name]})"
+        x, y, width, height = field.box
+        upper = self._height - top - y
+        widget = PDFDictionary(
+            {
+                "Type": PDFName("Annot"),
+                "Subtype": PDFName("Widget"),
+                "FT": PDFName("Tx"),
+                "T": PDFString(name),
+                "Rect": PDFArray([left + x, upper - height, left + x + width, upper]),
+                "P": self._pdf.thisPageRef(),
+                "DA": PDFString("/Helv 0 Tf 0 g"),
+                "Q": 1,  # centred
+                "F": 4,  # printed
+            }
+        )
+        self._canvas._addAnnotation(widget)
+        self._fields.append(self._pdf.Reference(widget))
+
+    def _add_bookmark(self, bookmark: Bookmark, top: float) -> None:
+        self._bookmarks += 1
+        key = str(self._bookmarks)
+        self._canvas.bookmarkHorizontalAbsolute(key, self._height - top)
+        self._canvas.addOutlineEntry(_plain(bookmark.title) or "?", key, bookmark.level)
+
+
+def _plain(text: str) -> str:
+    return " ".join(printable(text[:_LONGEST_TITLE]).split())

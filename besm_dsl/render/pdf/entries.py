@@ -1,0 +1,216 @@
+"""The lists of attributes, skills and defects, with each pool nested under the entry that holds it."""
+
+from collections.abc import Iterator, Sequence
+
+from besm_dsl.render.pdf.context import Context
+from besm_dsl.render.pdf.drawing import Box, Drawing, slab
+from besm_dsl.render.pdf.ledger import budget_rows
+from besm_dsl.render.pdf.prose import labelled_rows, picture_rows
+from besm_dsl.render.pdf.rows import (
+    Cell,
+    Row,
+    Section,
+    column_headings,
+    indent_of,
+    inner,
+    item,
+    table_rows,
+    text_rows,
+)
+from besm_dsl.render.pdf.text import Run, joined
+from besm_dsl.render.pdf.theme import (
+    BODY,
+    FINE,
+    INK,
+    NAME,
+    NOTE,
+    PALE,
+    SMALL,
+    SMALL_BOLD,
+    SMALL_GREY,
+    SMALL_LEADING,
+    Palette,
+)
+from besm_dsl.render.view import entries_of
+from besm_dsl.render.view_rows import Entry, Level, Panel, Roll
+
+# Columns, measured from the right edge.
+_COST = 20.0
+_PAGE = 22.0
+_PIPS = 33.0
+_LEVEL = 28.0
+_ROLL = 37.0
+_MOST_PIPS = 12
+
+
+def entry_section(title: str, entries: Sequence[Entry], width: float, context: Context) -> list[Section]:
+    right = inner(width)
+    rows = [row for entry in entries for row in _entry_rows(entry, right, 0, context)]
+    return context.section(title, rows, width, entry_headings(right))
+
+
+def entry_pips_at(right: float) -> float:
+    return right - _COST - _PAGE - _PIPS
+
+
+def skill_pips_at(right: float) -> float:
+    return right - _COST - 2 * _ROLL - _PIPS - 3
+
+
+def entry_headings(right: float) -> Drawing:
+    pips_at = entry_pips_at(right)
+    return column_headings(
+        [("Level", pips_at, "left"), ("Page", right - _COST, "right"), ("Pts", right, "right")]
+    )
+
+
+def skill_section(panel: Panel, width: float, context: Context) -> list[Section]:
+    right = inner(width)
+    rows = [row for skill in panel.skills for row in _skill_rows(skill, right, context)]
+    if rows and panel.skill_points:
+        rows[-1].keep = True
+        rows += item(budget_rows(panel.skill_points, right, context.palette))
+    return context.section("Skills", rows, width, skill_headings(right, context))
+
+
+def skill_headings(right: float, context: Context) -> Drawing:
+    special_at = right - _COST - _ROLL + 4
+    rolling = context.rolling
+    odds = "" if rolling.chance_heading == "Chance" else f" {rolling.chance_heading}"
+    return column_headings(
+        [
+            ("Level", skill_pips_at(right), "left"),
+            (rolling.roll_heading + odds, special_at - _ROLL, "left"),
+            ("Specialty", special_at, "left"),
+            ("Pts", right, "right"),
+        ]
+    )
+
+
+def _entry_rows(entry: Entry, right: float, depth: int, context: Context) -> Iterator[Row]:
+    left = indent_of(depth)
+    pips_at = entry_pips_at(right)
+    rows = _head_rows(
+        entry,
+        left,
+        pips_at,
+        right,
+        [Cell(right - _COST - _PAGE, _PAGE, [(entry.page, FINE)], "right")],
+        context,
+    )
+    described = [*_what_it_does(entry), *_rolls(entry), *_footnotes(entry, context.palette)]
+    rows += text_rows(joined(described), right - 6, SMALL_LEADING, left)
+    yield from _with_contents(item(rows, depth), entry, right, depth, context)
+
+
+def _skill_rows(skill: Entry, right: float, context: Context) -> Iterator[Row]:
+    special_at = right - _COST - _ROLL + 4
+    chance = SMALL.colored(context.palette.deep)
+
+    def cell(x: float, roll: Roll | None) -> Cell:
+        return Cell(
+            x, _ROLL - 2, [(roll.figure + " ", NAME), (roll.chance, chance)] if roll else [("–", FINE)]
+        )
+
+    cells = [cell(special_at - _ROLL, skill.roll), cell(special_at, skill.specialised_roll)]
+    rows = _head_rows(skill, 0, skill_pips_at(right), right, cells, context)
+    described = [
+        (", ".join(skill.specialisations), SMALL_BOLD),
+        *_what_it_does(skill),
+        (skill.roll.working if skill.roll and skill.roll.working else skill.stat, SMALL_GREY),
+        *_footnotes(skill, context.palette),
+        (skill.page and f"p. {skill.page}", SMALL_GREY),
+    ]
+    rows += text_rows(joined(described), right - 6, SMALL_LEADING)
+    yield from _with_contents(item(rows), skill, right, 0, context)
+
+
+def _head_rows(
+    entry: Entry, left: float, pips_at: float, right: float, cells: list[Cell], context: Context
+) -> list[Row]:
+    level_width = _LEVEL if len(entry.level.text) > 2 else 12
+    level_at = pips_at - 3 - level_width
+    label = BODY.colored(context.palette.deep)
+    name = Cell(
+        left, level_at - left - 2, [(entry.name + " ", NAME), (entry.label and f"“{entry.label}”", label)]
+    )
+    level = Cell(level_at, level_width, [(entry.level.text, NAME)], "right")
+    cost = Cell(right - _COST + 1, _COST - 1, [(entry.cost, NAME)], "right")
+    rows = table_rows([name, level, *cells, cost], SMALL_LEADING)
+    draw_pips(rows[0], entry.level, pips_at, context.palette)
+    return rows
+
+
+def _what_it_does(entry: Entry) -> list[Run]:
+    return [
+        (", ".join(entry.options), SMALL_BOLD),
+        *((does, SMALL) for does in entry.does),
+        (entry.gist, SMALL_GREY),
+    ]
+
+
+def _rolls(entry: Entry) -> Iterator[Run]:
+    """A skill inside a pool has no columns for its rolls, and nor has an attribute."""
+    for name, roll in (("roll", entry.roll), (", ".join(entry.specialisations), entry.specialised_roll)):
+        if roll:
+            yield f"{name} {roll.figure} {roll.chance and f'({roll.chance})'}".rstrip(), SMALL_BOLD
+    if not entry.specialised_roll:
+        yield ", ".join(entry.specialisations), SMALL_BOLD
+    yield entry.stat, SMALL_GREY
+
+
+def _footnotes(entry: Entry, palette: Palette) -> list[Run]:
+    remarks = list(entry.remarks)
+    if entry.contents and entry.contents.stands_alone:
+        remarks.append("see its own panel")
+    return [*((remark, SMALL_BOLD.colored(palette.deep)) for remark in remarks), (entry.note, NOTE)]
+
+
+def _with_contents(
+    rows: list[Row], entry: Entry, right: float, depth: int, context: Context
+) -> Iterator[Row]:
+    yield from rows
+    pool = entry.contents
+    if pool is None or pool.stands_alone:
+        return
+    rows[-1].keep = True
+    left = indent_of(depth + 1)
+    for field in (*pool.details, *pool.prose):
+        yield from item(labelled_rows(field, right, left), depth + 1)
+    yield from item(picture_rows(context.picture_of(pool.portrait), right), depth + 1)
+    for remark in pool.remarks:
+        yield from item(text_rows([(remark, SMALL)], right, SMALL_LEADING, left), depth + 1)
+    last = None
+    for held in entries_of(pool):
+        for last in _entry_rows(held, right, depth + 1, context):
+            yield last
+    if last:
+        last.keep = True
+    yield from item(budget_rows(pool.points, right, context.palette, left), depth + 1)
+    if pool.skills and pool.skill_points:
+        yield from item(budget_rows(pool.skill_points, right, context.palette, left), depth + 1)
+
+
+def draw_pips(row: Row, level: Level, x: float, palette: Palette) -> None:
+    """Bought levels are solid, further ones hollow, and those still to gain are pale."""
+    in_play = level.bought + level.extra
+    slots = max(in_play, level.scale if level.scale <= _MOST_PIPS else 0)
+    if not 0 < slots <= _MOST_PIPS:
+        return
+    pitch = _PIPS / max(slots, 6)
+
+    def pips(first: int, last: int, inset: float = 0) -> list[list[tuple[float, float]]]:
+        boxes = (
+            Box(
+                x + index * pitch + inset, row.height / 2 - 3 + inset, pitch * 0.76 - 2 * inset, 6 - 2 * inset
+            )
+            for index in range(first, last)
+        )
+        return [slab(box, left=True, right=True) for box in boxes]
+
+    for pip in pips(0, level.bought):
+        row.polygon(pip, INK)
+    for pip in pips(level.bought, in_play, 0.35):
+        row.polygon(pip, stroke=palette.deep, weight=0.7)
+    for pip in pips(in_play, slots):
+        row.polygon(pip, PALE)

@@ -1,0 +1,154 @@
+"""Pours sections into columns and pages. Decides where things break; knows nothing of what they say."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate, groupby
+from typing import NamedTuple
+
+from besm_dsl.render.pdf.drawing import Drawing
+from besm_dsl.render.pdf.rows import Bare, Section, ruled_panel
+from besm_dsl.render.pdf.theme import GUTTER, Palette
+
+# Less spare room than this is shared out among the panels; more becomes a panel for notes.
+_ROOM_FOR_NOTES = 58.0
+# How much unevenness between two columns is better than parting a section.
+_COST_OF_PARTING = 26.0
+
+
+class _Stream:
+    """The rows of some sections in order, with the height of any stretch of them at hand."""
+
+    def __init__(self, sections: Sequence[Section]) -> None:
+        self.places = [(section, index) for section in sections for index in range(len(section.rows))]
+        heights = (
+            section.rows[index].height + (0 if index else section.overhead + GUTTER)
+            for section, index in self.places
+        )
+        self._tops = [0.0, *accumulate(heights)]
+        self.end = len(self.places)
+
+    def parts_section(self, position: int) -> bool:
+        return position < self.end and self.places[position][1] > 0
+
+    def may_break(self, position: int) -> bool:
+        section, index = self.places[position - 1]
+        return position == self.end or not section.rows[index].keep
+
+    def _origin(self, start: int) -> float:
+        repeated_head = self.places[start][0].overhead if self.parts_section(start) else -GUTTER
+        return self._tops[start] - repeated_head
+
+    def height(self, start: int, end: int) -> float:
+        return self._tops[end] - self._origin(start) if end > start else 0.0
+
+    def fill(self, start: int, room: float, *, forced: bool) -> int:
+        """Find the last break within the room. `forced` parts rows that would rather stay together."""
+        if start == self.end:
+            return start
+        furthest = max(start, bisect_right(self._tops, self._origin(start) + room) - 1)
+        allowed = next((end for end in range(furthest, start, -1) if self.may_break(end)), start)
+        return max(furthest, start + 1) if allowed == start and forced else allowed
+
+    def balance(self, start: int, room: float, fallback: int) -> int:
+        """Find the break that makes two columns of the remaining rows most alike."""
+
+        def cost(middle: int) -> float:
+            left, right = self.height(start, middle), self.height(middle, self.end)
+            if max(left, right) > room:
+                return float("inf")
+            return max(left, right) + _COST_OF_PARTING * self.parts_section(middle)
+
+        return min([fallback, *filter(self.may_break, range(start + 1, self.end))], key=cost)
+
+
+class _Band(NamedTuple):
+    """Columns side by side, between the positions in `breaks`."""
+
+    stream: _Stream
+    breaks: tuple[int, ...]
+    height: float
+
+
+class Flow:
+    def __init__(self, width: float, first_height: float, later_height: float, palette: Palette) -> None:
+        self.width = width
+        self.column_width = (width - GUTTER) / 2
+        self.page_height = later_height
+        self.room = first_height
+        self._palette = palette
+        self._bands: list[_Band] = []
+        self._pages: list[Drawing] = []
+
+    def add(self, sections: Sequence[Section], *, columns: int = 1) -> None:
+        stream = _Stream(sections)
+        start = 0
+        while start < stream.end:
+            breaks = [start]
+            for _ in range(columns):
+                breaks.append(stream.fill(breaks[-1], self.room, forced=not self._bands))
+            if columns == 2 and breaks[2] == stream.end:
+                breaks[1] = stream.balance(start, self.room, breaks[1])
+            if breaks[-1] > start:
+                height = max(map(stream.height, breaks, breaks[1:]))
+                self._bands.append(_Band(stream, tuple(breaks), height))
+                self.room -= height + GUTTER
+            start = breaks[-1]
+            if start < stream.end:
+                self.turn_page()
+
+    def need(self, height: float) -> None:
+        """Turn the page unless this much room is left on it."""
+        if height > self.room and self._bands:
+            self.turn_page()
+
+    def finish(self, closing: Section | None = None) -> list[Drawing]:
+        """Give the pages. The closing section ends the last one if there is room for it."""
+        footer = closing.draw(0, len(closing.rows), 0) if closing else None
+        self.turn_page(footer if footer and footer.height <= self.room else None)
+        return self._pages
+
+    def turn_page(self, footer: Drawing | None = None) -> None:
+        spare = self.room + GUTTER - (footer.height + GUTTER if footer else 0)
+        has_notes = spare >= _ROOM_FOR_NOTES
+        weights = [0 if has_notes else self._give(band) for band in self._bands]
+        page = Drawing()
+        y = 0.0
+        for band, weight in zip(self._bands, weights, strict=True):
+            height = band.height + (spare * weight / sum(weights) if weight else 0)
+            width = self.width if len(band.breaks) == 2 else self.column_width
+            for column, (start, end) in enumerate(zip(band.breaks, band.breaks[1:], strict=False)):
+                page.place(self._column(band.stream, start, end, width, height), column * (width + GUTTER), y)
+            y += height + GUTTER
+        if has_notes:
+            page.place(ruled_panel("Notes", self.width, spare - GUTTER, self._palette), 0, y)
+            y += spare
+        if footer:
+            page.place(footer, 0, y)
+        self._pages.append(page)
+        self._bands = []
+        self.room = self.page_height
+
+    @staticmethod
+    def _give(band: _Band) -> int:
+        """Count the rows of a band that spare room can be shared among."""
+        places = band.stream.places[band.breaks[0] : band.breaks[-1]]
+        return sum(not isinstance(section, Bare) for section, _ in places)
+
+    def _column(self, stream: _Stream, start: int, end: int, width: float, height: float) -> Drawing:
+        parts = [
+            (section, [index for _, index in places])
+            for section, places in groupby(stream.places[start:end], lambda place: place[0])
+        ]
+        spare = height - stream.height(start, end)
+        stretchable = sum(len(indices) for section, indices in parts if not isinstance(section, Bare))
+        has_notes = not parts or spare >= _ROOM_FOR_NOTES + stretchable
+        column = Drawing()
+        y = 0.0
+        for section, indices in parts:
+            extra = 0 if has_notes or not stretchable else spare * len(indices) / stretchable
+            drawn = section.draw(indices[0], indices[-1] + 1, extra)
+            column.place(drawn, 0, y)
+            y += drawn.height + GUTTER
+        if has_notes:
+            column.place(ruled_panel("Notes", width, height - y, self._palette), 0, y)
+        return column

@@ -1,0 +1,82 @@
+"""Finds the embedded font for each character. A font file is read only when some text needs it."""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal
+
+from reportlab.pdfbase.ttfonts import TTFont
+
+Face = Literal["regular", "bold", "display"]
+
+MISSING_MARK = "□"
+_FILES = {
+    "regular": "Source Sans 3/SourceSans3-Regular.ttf",
+    "bold": "Source Sans 3/SourceSans3-Bold.ttf",
+    "display": "Poppins/Poppins-BoldItalic.ttf",
+}
+
+
+@cache
+def load_font(file: str) -> TTFont:
+    # Importing the package would walk all of its folders.
+    spec = find_spec("rendercv_fonts")
+    assert spec and spec.origin, "rendercv-fonts is a dependency"
+    path = Path(spec.origin).parent / file
+    return TTFont(path.stem, str(path), asciiReadable=False, shapable=False)
+
+
+def main_font(face: Face) -> TTFont:
+    return load_font(_FILES[face])
+
+
+def has_glyph(font: TTFont, character: str) -> bool:
+    return bool(font.face.charToGlyph.get(ord(character)))
+
+
+class FontStack(dict[str, float]):
+    """Fonts to try in order. As a mapping, it gives each character's width at size 1."""
+
+    def __init__(self, fonts: tuple[TTFont, ...]) -> None:
+        self.fonts = fonts
+
+    def font_for(self, character: str) -> TTFont | None:
+        return next((font for font in self.fonts if has_glyph(font, character)), None)
+
+    def __missing__(self, character: str) -> float:
+        font = self.font_for(character)
+        drawn = character if font else MISSING_MARK
+        self[character] = width = float((font or self.fonts[0]).face.charWidths[ord(drawn)]) / 1000
+        return width
+
+    def measure(self, text: str) -> float:
+        return sum(map(self.__getitem__, text))
+
+
+def stack_for(text: str, face: Face) -> FontStack:
+    """Choose fonts for a run of text, keeping to as few as cover it so that its letters match."""
+    main = _stack(_FILES[face])
+    if text.isascii():
+        return main
+    foreign = {character for character in set(text) if not has_glyph(main.fonts[0], character)}
+    if not foreign:
+        return main
+    if face == "display":
+        return stack_for(text, "bold")
+    regions = ("KR", "JP", "SC") if any(map(is_hangul, foreign)) else ("JP", "SC", "KR")
+    files = [f"Noto Sans/NotoSans{region}-{face.title()}.ttf" for region in regions]
+    coverage = {}
+    for file in files:
+        coverage[file] = sum(has_glyph(load_font(file), character) for character in foreign)
+        if coverage[file] == len(foreign):
+            return _stack(_FILES[face], file)
+    return _stack(_FILES[face], *sorted(files, key=lambda file: -coverage[file]))
+
+
+def is_hangul(character: str) -> bool:
+    return "\uac00" <= character <= "\ud7a3" or "\u3130" <= character <= "\u318f"
+
+
+@cache
+def _stack(*files: str) -> FontStack:
+    return FontStack(tuple(map(load_font, files)))

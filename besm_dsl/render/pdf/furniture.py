@@ -1,0 +1,66 @@
+"""What frames every page: the running head, the foot with its number, and a draft's stamp."""
+
+from collections.abc import Iterator, Sequence
+
+from besm_dsl.render.pdf.drawing import Bookmark, Box, Drawing, slab
+from besm_dsl.render.pdf.flow import Flow
+from besm_dsl.render.pdf.text import shortened
+from besm_dsl.render.pdf.theme import (
+    ALARM,
+    FINE,
+    FINE_BOLD,
+    MARGIN,
+    PADDING,
+    PAPERS,
+    SMALL_BOLD,
+    SUBTITLE,
+    WHITE,
+    Palette,
+)
+
+_HEAD = 22.0
+_STAMP = 26.0
+_FOOT = 10.0
+
+
+class Pages:
+    """The pages of one sheet. `stamp` is the line that marks a draft, or empty."""
+
+    def __init__(self, paper: str, palette: Palette, stamp: str = "") -> None:
+        paper_width, self._paper_height = PAPERS[paper]
+        self._palette = palette
+        self._stamp = stamp
+        self._top = MARGIN + (_STAMP if stamp else 0)
+        height = self._paper_height - self._top - MARGIN - _FOOT
+        self.flow = Flow(paper_width - 2 * MARGIN, height, height - _HEAD, palette)
+
+    def framed(self, bodies: Sequence[Drawing], title: str, foot: str) -> Iterator[Drawing]:
+        width = self.flow.width
+        running_head, _ = shortened(title, SUBTITLE, width - 80)
+        foot_lines, _ = shortened(foot, FINE, width - 60)
+        baseline = self._paper_height - MARGIN
+        for number, body in enumerate(bodies, 1):
+            page = Drawing()
+            top = self._top
+            if self._stamp:
+                page.place(self._stamp_drawing(), MARGIN, MARGIN)
+            if number == 1:
+                page.place(Bookmark(title, 0))
+            else:
+                page.write_lines(running_head, MARGIN, top + 12, 0)
+                end = MARGIN + sum(line.width for line in running_head) + 9
+                flash = Box(end, top + 6, MARGIN + width - end, 3)
+                page.polygon(slab(flash, left=True), self._palette.accent)
+                top += _HEAD
+            page.place(body, MARGIN, top)
+            page.write_lines(foot_lines, MARGIN, baseline, 0)
+            page.label(f"Page {number} of {len(bodies)}", FINE_BOLD, MARGIN + width, baseline, "right")
+            yield page
+
+    def _stamp_drawing(self) -> Drawing:
+        stamp = Drawing()
+        stamp.polygon(slab(Box(0, 0, 60, 20), right=True), ALARM)
+        stamp.polygon(slab(Box(0, 0, self.flow.width, 20)), stroke=ALARM, weight=1.5)
+        stamp.label("DRAFT", SUBTITLE.colored(WHITE), PADDING, 14.6)
+        stamp.label(self._stamp, SMALL_BOLD.colored(ALARM), 70, 12.6)
+        return stamp

@@ -1,0 +1,130 @@
+"""The GM's PDF: one table of everyone, the defects to exploit, then a compact stat block each."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from besm_dsl.numbers import counted
+from besm_dsl.render.pdf.build import Rendered
+from besm_dsl.render.pdf.context import Context
+from besm_dsl.render.pdf.document import Document
+from besm_dsl.render.pdf.flow import Flow
+from besm_dsl.render.pdf.furniture import Pages
+from besm_dsl.render.pdf.glyphs import glyph_warnings
+from besm_dsl.render.pdf.masthead import masthead
+from besm_dsl.render.pdf.rows import (
+    Bare,
+    Cell,
+    Row,
+    Section,
+    column_headings,
+    indent_of,
+    inner,
+    item,
+    table_rows,
+)
+from besm_dsl.render.pdf.stat_block import attack_runs, entry_runs, stat_block
+from besm_dsl.render.pdf.text import Run
+from besm_dsl.render.pdf.theme import BODY, FINE, NAME, SMALL_BOLD, SMALL_LEADING, Palette, palette_of
+from besm_dsl.render.view import panels_within, view_of
+from besm_dsl.render.view_rows import Field, Panel, SheetView
+from besm_dsl.semantics.sheet import Sheet
+
+_COLUMNS = {
+    "acv": "ACV",
+    "dcv": "DCV",
+    "initiative": "Initiative",
+    "health": "Health",
+    "energy": "Energy",
+    "shock": "Shock",
+    "armor": "Armor",
+}
+_NAME_WIDTH = 128.0
+_FIGURE_WIDTH = 31.0
+
+
+def render_party(sheets: Sequence[Sheet], *, paper: str, gm: bool) -> Rendered:
+    views = [view_of(sheet, gm=gm) for sheet in sheets]
+    campaigns = {sheet.campaign for sheet in sheets}
+    title = (campaigns.pop() if len(campaigns) == 1 else "") or "The party"
+    palette = palette_of(None)
+    pages = Pages(paper, palette)
+    flow = pages.flow
+    editions = {view.edition: view.rolling.summary for view in views}
+    if views:
+        context = Context(palette, views[0].rolling, lambda _: None, nested=False)
+        facts = [Field("Cast", (counted(len(views), "sheet"),))]
+        facts += [Field(edition, (summary,)) for edition, summary in editions.items()]
+        flow.add([Bare([masthead("GM’s summary", title, facts, (), None, flow.width, context)])])
+        flow.add(_roster(views, flow.width, context) + _defects(views, flow.width, context))
+        _add_stat_blocks(views, flow)
+    document = Document(title, paper)
+    missing = document.add_pages(pages.framed(flow.finish(), title, " · ".join(editions)))
+    return Rendered(document.finish(), glyph_warnings(missing, sheets, gm=gm))
+
+
+def _name_runs(view: SheetView, palette: Palette) -> list[Run]:
+    return [(view.name + " ", NAME), (view.badge, SMALL_BOLD.colored(palette.deep))]
+
+
+def _roster(views: Sequence[SheetView], width: float, context: Context) -> list[Section]:
+    right = inner(width)
+    lefts = {key: _NAME_WIDTH + index * _FIGURE_WIDTH for index, key in enumerate(_COLUMNS)}
+    attack_at = _NAME_WIDTH + len(_COLUMNS) * _FIGURE_WIDTH + 6
+
+    def rows_of(name: list[Run], panel: Panel, depth: int) -> list[Row]:
+        left = indent_of(depth)
+        cells = [Cell(left, _NAME_WIDTH - left - 3, name)]
+        for key, x in lefts.items():
+            value = panel.value(key)
+            cells.append(
+                Cell(x + 1, _FIGURE_WIDTH - 2, [(value.text, NAME) if value else ("–", FINE)], "center")
+            )
+        best = panel.best_attack
+        cells.append(Cell(attack_at, right - attack_at, attack_runs(best) if best else [("–", FINE)]))
+        return item(table_rows(cells, SMALL_LEADING), depth)
+
+    rows = []
+    for view in views:
+        rows += rows_of(_name_runs(view, context.palette), view.main, 0)
+        for panel in view.panels:
+            rows += rows_of([(panel.title, BODY)], panel, 1)
+    headings = column_headings((_COLUMNS[key], x + _FIGURE_WIDTH / 2, "center") for key, x in lefts.items())
+    headings.place(column_headings([("Best attack", attack_at, "left")]))
+    return context.section("Everyone", rows, width, headings)
+
+
+def _defects(views: Sequence[SheetView], width: float, context: Context) -> list[Section]:
+    rows = []
+    for view in views:
+        if runs := _defect_runs(view):
+            cells = [
+                Cell(0, _NAME_WIDTH - 3, _name_runs(view, context.palette)),
+                Cell(_NAME_WIDTH, inner(width) - _NAME_WIDTH, runs),
+            ]
+            rows += item(table_rows(cells, SMALL_LEADING))
+    return context.section("Defects to exploit", rows, width)
+
+
+def _defect_runs(view: SheetView) -> list[Run]:
+    runs = entry_runs(view.main.defects)
+    for panel in panels_within(view.main):
+        if panel.defects:
+            runs += [(f"\n{panel.title}: ", SMALL_BOLD), *entry_runs(panel.defects)]
+    return runs
+
+
+def _add_stat_blocks(views: Sequence[SheetView], flow: Flow) -> None:
+    for columns, blocks in groupby(_stat_blocks(views, flow), lambda block: block[0]):
+        flow.add([section for _, section in blocks], columns=columns)
+
+
+def _stat_blocks(views: Sequence[SheetView], flow: Flow) -> Iterator[tuple[int, Section]]:
+    """A block too tall for a column takes the page's whole width, and is split only if still too tall."""
+    for view in views:
+        columns, block = 2, stat_block(view, flow.column_width)
+        if block.height > flow.page_height:
+            columns, block = 1, stat_block(view, flow.width)
+        if block.height <= flow.page_height:
+            for row in block.rows[:-1]:
+                row.keep = True
+        yield columns, block

@@ -1,0 +1,206 @@
+"""Rows, and the titled panels that hold them. Text is cut into a row a line, so a page can end anywhere."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from besm_dsl.render.pdf.drawing import Align, Bookmark, Box, Drawing, slab
+from besm_dsl.render.pdf.text import Color, Line, Run, shortened, wrap
+from besm_dsl.render.pdf.theme import (
+    BODY_LEADING,
+    FINE,
+    FINE_BOLD,
+    HEADING,
+    INK,
+    NAME,
+    PADDING,
+    WHITE,
+    Palette,
+)
+
+INDENT = 8.0
+_DEEPEST_INDENT = 4
+_TAB_HEIGHT = 13.5
+_HEAD = 14.5
+_FOOT = 3.5
+_RULED_LINE = 17.0
+# Rows up to this height in all are never parted.
+_SHORT = 76.0
+_ITEM_SPACE = 2.4
+_MOST_AIR = 6.0
+
+
+class Row(Drawing):
+    keep = False  # no break may follow it
+    starts = False  # it starts an item, so a hairline parts it from the row above
+    depth = 0  # how many pools it lies in
+
+
+class Cell(NamedTuple):
+    x: float
+    width: float
+    runs: Sequence[Run]
+    align: Align = "left"
+
+
+def indent_of(depth: int) -> float:
+    return INDENT * min(depth, _DEEPEST_INDENT)
+
+
+def table_rows(cells: Iterable[Cell], leading: float) -> list[Row]:
+    """Wrap each cell in its column. Lines share baselines, and larger type makes its row taller."""
+    across: list[list[tuple[Line, float, Align]]] = []
+    for x, width, runs, align in cells:
+        anchor = x if align == "left" else x + (width if align == "right" else width / 2)
+        for index, line in enumerate(wrap(runs, width)):
+            if index == len(across):
+                across.append([])
+            across[index].append((line, anchor, align))
+    rows = []
+    for lines in across:
+        size = max(piece[1].size for line, _, _ in lines for piece in line.pieces)
+        row = Row(max(leading, size * 1.2))
+        for line, anchor, align in lines:
+            row.write(line, anchor, row.height * 0.5 + size * 0.33, align)
+        rows.append(row)
+    return rows
+
+
+def text_rows(runs: Sequence[Run], width: float, leading: float, x: float = 0) -> list[Row]:
+    return table_rows([Cell(x, width - x, runs)], leading)
+
+
+def together(rows: list[Row]) -> list[Row]:
+    """Keep short things whole, and leave no single line of a long one alone in a column."""
+    is_short = sum(row.height for row in rows) <= _SHORT
+    for row in rows[:-1] if is_short else rows[:1] + rows[-2:-1]:
+        row.keep = True
+    return rows
+
+
+def item(rows: list[Row], depth: int = 0) -> list[Row]:
+    """Make rows one item of a list."""
+    if rows:
+        rows[0].starts = True
+        rows[0].height += _ITEM_SPACE
+    for row in rows:
+        row.depth = depth
+    return together(rows)
+
+
+def column_headings(cells: Iterable[tuple[str, float, Align]]) -> Drawing:
+    headings = Drawing()
+    for text, x, align in cells:
+        headings.label(text, FINE_BOLD, x, 10.4, align)
+    return headings
+
+
+class Section:
+    """Rows in a frame. Its title and headings are repeated wherever it is continued."""
+
+    def __init__(
+        self,
+        title: str,
+        rows: list[Row],
+        width: float,
+        palette: Palette,
+        *,
+        headings: Drawing | None = None,
+        accented: bool = False,
+        aside: str = "",
+        listed: bool = False,
+    ) -> None:
+        self.width = width
+        self.overhead = _HEAD + _FOOT
+        self._title = title
+        self._palette = palette
+        self._headings = headings
+        self._accented = accented
+        self._aside = aside
+        self._listed = listed
+        self._tab, is_cut = shortened(title, HEADING.colored(WHITE), width * 0.62)
+        full_title = text_rows([(title, NAME)], inner(width), BODY_LEADING) if is_cut else []
+        self.rows = together(full_title + rows) or [Row()]
+
+    @property
+    def height(self) -> float:
+        return self.overhead + sum(row.height for row in self.rows)
+
+    def draw(self, start: int, end: int, extra: float) -> Drawing:
+        """Draw some of the rows, spread over `extra` more height than they need."""
+        rows = self.rows[start:end]
+        items = sum(row.starts for row in rows[1:]) + 1
+        air = min(extra / items, _MOST_AIR)
+        drawing = Drawing(self.overhead + sum(row.height for row in rows) + extra)
+        right = self.width - PADDING
+        hairlines, bars = [], []
+        y = _HEAD + air / 2
+        for index, row in enumerate(rows):
+            top = y
+            if row.starts and index:
+                between = y + (air + _ITEM_SPACE) / 2
+                hairlines.append(((PADDING + indent_of(row.depth), between), (right, between)))
+                y += air
+            drawing.place(row, PADDING, y + _ITEM_SPACE * row.starts)
+            y += row.height
+            for level in range(min(row.depth, _DEEPEST_INDENT)):
+                x = PADDING + INDENT * level + 2
+                bars.append(((x, top - 0.1), (x, y)))
+        drawing.rules(hairlines)
+        drawing.rules(bars, self._palette.accent, 1.6)
+        self._draw_frame(drawing, continued=start > 0)
+        return drawing
+
+    def _draw_frame(self, drawing: Drawing, *, continued: bool) -> None:
+        end = self._draw_tab(drawing)
+        drawing.frame(slab(Box(0, 0, self.width, drawing.height)))
+        if continued:
+            drawing.label("cont.", FINE, end + 5, 10.4)
+        elif self._listed:
+            drawing.place(Bookmark(self._title, 1))
+        if self._headings:
+            drawing.place(self._headings, PADDING)
+        elif self._aside:
+            aside, _ = shortened(self._aside, FINE_BOLD, self.width - end - 32)
+            drawing.write(aside[0], self.width - PADDING, 10.4, "right")
+
+    def _draw_tab(self, drawing: Drawing) -> float:
+        deep, accent = self._palette.deep, self._palette.accent
+        fill, flash = (deep, INK) if self._accented else (INK, accent)
+        return draw_tab(drawing, self._tab, fill, flash)
+
+
+class Bare(Section):
+    """Rows that draw their own frames."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.rows = rows
+        self.overhead = 0
+
+    def draw(self, start: int, end: int, extra: float) -> Drawing:
+        drawing = Drawing()
+        for row in self.rows[start:end]:
+            drawing.place(row, 0, drawing.height)
+            drawing.height += row.height
+        return drawing
+
+
+def draw_tab(drawing: Drawing, title: Sequence[Line], fill: Color, flash: Color) -> float:
+    """Draw a slanted title tab in the top left corner, and give where it ends."""
+    width = PADDING + 7 + sum(line.width for line in title)
+    drawing.polygon(slab(Box(0, 0, width, _TAB_HEIGHT), right=True), fill)
+    drawing.polygon(slab(Box(width + 2, 0, 3.5, _TAB_HEIGHT), left=True, right=True), flash)
+    drawing.write_lines(title, PADDING, 9.9, 0)
+    return width + 6
+
+
+def inner(width: float) -> float:
+    return width - 2 * PADDING
+
+
+def ruled_panel(title: str, width: float, height: float, palette: Palette) -> Drawing:
+    """Draw a panel of lines to write on."""
+    row = Row(height - _HEAD - _FOOT)
+    count = max(1, round(row.height / _RULED_LINE))
+    pitch = row.height / count
+    row.rules(((0, pitch * line), (inner(width), pitch * line)) for line in range(1, count))
+    return Section(title, [row], width, palette).draw(0, 1, 0)

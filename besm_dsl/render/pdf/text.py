@@ -1,0 +1,173 @@
+"""Measures text and breaks it into lines. Text is never markup: a style comes beside it, not inside it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from besm_dsl.render.pdf.fonts import Face, FontStack, is_hangul, stack_for
+
+Color = tuple[float, float, float]
+
+_FIRST_CJK = "\u2e80"
+_NEVER_FIRST = frozenset(
+    " 、。，．・：；？！ー〜～…‥」』）】〕〉》］｝〙〗々ゝゞヽヾ”’)]},.:;!?%"
+    "ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶ"
+)
+_NEVER_LAST = frozenset("「『（【〔〈《［｛〘〖“‘([{")
+
+
+class Style(NamedTuple):
+    face: Face
+    size: float
+    color: Color
+    slanted: bool = False
+
+    def colored(self, color: Color) -> "Style":
+        return Style(self.face, self.size, color, self.slanted)
+
+
+Run = tuple[str, Style]
+# Text in one style, with its fonts and its offset from the start of the line.
+Piece = tuple[str, Style, FontStack, float]
+
+
+class Line(NamedTuple):
+    pieces: list[Piece]
+    width: float
+
+
+def printable(text: str) -> str:
+    """Compose accents, make every space but a line break a plain one, and drop what has no shape."""
+    if text.isascii() and text.isprintable():
+        return text
+    text = unicodedata.normalize("NFC", text)
+    changes = {
+        ord(character): " " if character.isspace() else ""
+        for character in set(text)
+        if character != "\n" and _is_shapeless(character)
+    }
+    return text.translate(changes) if changes else text
+
+
+def _is_shapeless(character: str) -> bool:
+    is_variation_selector = "\ufe00" <= character <= "\ufe0f" or "\U000e0100" <= character <= "\U000e01ef"
+    return is_variation_selector or unicodedata.category(character) in ("Cc", "Cf", "Zs", "Zl", "Zp")
+
+
+def one_line(*runs: Run) -> Line:
+    """Set runs side by side, however wide they come out."""
+    pieces, width = [], 0.0
+    for typed, style in runs:
+        if text := printable(typed).replace("\n", " "):
+            stack = stack_for(text, style.face)
+            pieces.append((text, style, stack, width))
+            width += stack.measure(text) * style.size
+    return Line(pieces, width)
+
+
+def wrap(runs: Iterable[Run], width: float) -> list[Line]:
+    """Break runs into lines no wider than `width`. A line may also break between two runs."""
+    breaker = _Breaker(width)
+    for typed, style in runs:
+        if not typed:
+            continue
+        text = printable(typed)
+        stack = stack_for(text.replace("\n", ""), style.face)
+        for index, part in enumerate(text.split("\n")):
+            if index:
+                breaker.end_line()
+            breaker.add(part, style, stack)
+    breaker.end_line()
+    return breaker.lines
+
+
+def shortened(text: str, style: Style, width: float, most_lines: int = 1) -> tuple[list[Line], bool]:
+    """Set text that is printed in full elsewhere, and say whether it had to end in an ellipsis."""
+    # No line holds more characters than it has points of width, so the rest need not be measured.
+    enough = int(width) * most_lines
+    lines = wrap([(text[:enough], style)], width)
+    if len(lines) <= most_lines and len(text) <= enough:
+        return lines, False
+    lines = wrap([(text[:enough], style)], width - style.size * 1.2)[:most_lines]
+    last = "".join(piece[0] for piece in lines.pop().pieces) if lines else ""
+    return [*lines, one_line((last + "…", style))], True
+
+
+def joined(groups: Iterable[Run], separator: str = " · ") -> list[Run]:
+    """Put a separator between the runs that have text."""
+    runs = [run for run in groups if run[0]]
+    return [(text + separator, style) for text, style in runs[:-1]] + runs[-1:]
+
+
+class _Breaker:
+    """Fills lines greedily, looking at each character a fixed number of times."""
+
+    def __init__(self, width: float) -> None:
+        self.lines: list[Line] = []
+        self._width = width
+        self._pieces: list[Piece] = []
+        self._x = 0.0
+
+    def add(self, text: str, style: Style, stack: FontStack) -> None:
+        size = style.size
+        if self._x + (whole := stack.measure(text) * size) <= self._width:
+            self._put(text, style, stack, whole)
+            return
+        taken: list[str] = []
+        used = 0.0
+        for word in self._fitting_words(text, size, stack):
+            advance = stack.measure(word) * size
+            room = self._width - self._x - used
+            if advance > room and stack.measure(word.rstrip(" ")) * size > room:
+                self._put("".join(taken), style, stack, used)
+                self.end_line()
+                taken, used = [], 0.0
+            taken.append(word)
+            used += advance
+        self._put("".join(taken), style, stack, used)
+
+    def _fitting_words(self, text: str, size: float, stack: FontStack) -> Iterator[str]:
+        """Yield words with their trailing spaces, and the letters of any word wider than a line."""
+        surely_fits = self._width / size / 2
+        for word in _words(text):
+            if len(word) > surely_fits and stack.measure(word.rstrip(" ")) * size > self._width:
+                yield from word
+            else:
+                yield word
+
+    def _put(self, text: str, style: Style, stack: FontStack, advance: float) -> None:
+        if text:
+            self._pieces.append((text, style, stack, self._x))
+            self._x += advance
+
+    def end_line(self) -> None:
+        while self._pieces and not self._pieces[-1][0].strip(" "):
+            self._x = self._pieces.pop()[3]
+        if self._pieces:
+            text, style, stack, offset = self._pieces[-1]
+            if text[-1] == " ":
+                trimmed = text.rstrip(" ")
+                self._pieces[-1] = (trimmed, style, stack, offset)
+                self._x -= stack[" "] * style.size * (len(text) - len(trimmed))
+            self.lines.append(Line(self._pieces, self._x))
+        self._pieces, self._x = [], 0.0
+
+
+def _words(text: str) -> list[str]:
+    if text.isascii() or max(text) < _FIRST_CJK:
+        # A separator stays with the word before it, so that no line starts with one.
+        return re.findall(r"[^ ]+(?: ·)? *| +", text)
+    starts = [0, *(index for index in range(1, len(text)) if _may_break(text[index - 1], text[index]))]
+    return [text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
+
+
+def _may_break(before: str, after: str) -> bool:
+    if after in _NEVER_FIRST or before in _NEVER_LAST:
+        return False
+    return before == " " or _breaks_anywhere(before) or _breaks_anywhere(after)
+
+
+def _breaks_anywhere(character: str) -> bool:
+    """Japanese and Chinese have no spaces. Korean has, and breaks only at them."""
+    return character >= _FIRST_CJK and not is_hangul(character)
