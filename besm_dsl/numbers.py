@@ -11,8 +11,12 @@ def show_number(number: Number) -> str:
         return str(number.numerator)
     if 1000 % number.denominator:
         return str(number)
-    whole, thousandths = divmod(int(abs(number) * 1000), 1000)
+    whole, thousandths = divmod(abs(int(number * 1000)), 1000)
     return f"{'-' if number < 0 else ''}{whole}.{thousandths:03}".rstrip("0")
+
+
+def magnitude(number: Number) -> Number:
+    return -number if number < 0 else number
 
 
 def show_signed(number: Number) -> str:

@@ -1,1 +1,18 @@
 """The besmc command: arguments, files, printing and exit statuses."""
+
+import gc
+import sys
+
+
+def main() -> None:
+    # Start-up makes many objects and no garbage, so collecting during it is wasted time.
+    gc.disable()
+    try:
+        from besm_dsl.cli.app import run
+
+        run(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)
+    finally:
+        # Nor is there any use in tidying memory on the way out.
+        gc.freeze()

@@ -40,7 +40,7 @@ class Choice(NamedTuple):
     """An option as taken. An option that the player invented has only a name."""
 
     name: str
-    count: int
+    times: int
     detail: str
     sign: str  # "-" or "+" where the edition prints its count with one
     does: str

@@ -1,0 +1,3 @@
+from besm_dsl.cli import main
+
+main()

@@ -1,0 +1,104 @@
+"""Runs one job for each file, on every core when there are many, and reports as the results come."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from besm_dsl.cli import console
+from besm_dsl.cli.inputs import Where
+from besm_dsl.numbers import counted
+from besm_dsl.project.project import Project
+from besm_dsl.render.findings import Finding, Place, shown_path
+from besm_dsl.render.reports import as_text, painter
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Starting workers costs about as much as checking this many sheets.
+_WORTH_WORKERS = 24
+_LARGEST_CHUNK = 20
+
+
+class Outcome(NamedTuple):
+    """What became of one file."""
+
+    findings: Sequence[Finding] = ()
+    lines: Sequence[str] = ()  # good news, such as each sheet's points
+    sheets: int = 0
+    failure: str | None = None  # why the job could not be done at all
+
+
+def unreadable(path: Path, error: OSError) -> Outcome:
+    return Outcome(failure=f"cannot read {shown_path(path)}: {error.strerror}")
+
+
+def run_each(job: Callable[[Project, Item], Result], items: Sequence[Item], where: Where) -> Iterator[Result]:
+    """Yield results in the order of the items. The job must be a function of a module, so that it pickles."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    workers = min(cores, len(items) * 2 // _WORTH_WORKERS)
+    if workers < 2:
+        yield from map(partial(job, where.project()), items)
+        return
+    import signal
+    from concurrent.futures import ProcessPoolExecutor
+
+    # The first job loads rules and fonts, which forked workers then have for nothing.
+    yield _in_worker(job, where, items[0])
+    pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    try:
+        chunk = min(_LARGEST_CHUNK, len(items) // (workers * 8) + 1)
+        yield from pool.map(partial(_in_worker, job, where), items[1:], chunksize=chunk)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@cache
+def _shared_project(where: Where) -> Project:
+    return where.project()
+
+
+def _in_worker(job: Callable[[Project, Item], Result], where: Where, item: Item) -> Result:
+    return job(_shared_project(where), item)
+
+
+class Tally:
+    """Counts what a run has found. A fault in a file that many sheets share is taken once."""
+
+    def __init__(self, *, failed: bool = False) -> None:
+        self.failed = failed
+        self.files = self.sheets = self.errors = self.warnings = 0
+        self._seen: set[tuple[Place, str, str]] = set()
+
+    def take(self, outcome: Outcome) -> list[Finding]:
+        """Count an outcome, and give those of its findings that are new."""
+        self.files += 1
+        self.sheets += outcome.sheets
+        if outcome.failure:
+            self.failed = True
+            console.complain(outcome.failure)
+        fresh = [each for each in outcome.findings if (each.place, each.code, each.message) not in self._seen]
+        self._seen.update((each.place, each.code, each.message) for each in fresh)
+        self.errors += sum(each.severity == "error" for each in fresh)
+        self.warnings += sum(each.severity == "warning" for each in fresh)
+        return fresh
+
+    def show(self, outcome: Outcome, *, err: bool = False) -> None:
+        paint = painter(console.is_colored(sys.stderr if err else sys.stdout))
+        lines = [
+            *(as_text(each, paint) for each in self.take(outcome)),
+            *(paint("good", line) for line in outcome.lines),
+        ]
+        if lines:
+            console.say("\n".join(lines), err=err)
+
+    @property
+    def problems(self) -> str:
+        return f"{counted(self.errors, 'error')}, {counted(self.warnings, 'warning')}"
+
+    def status(self, *, strict: bool = False) -> int:
+        if self.failed:
+            return console.COULD_NOT_RUN
+        return console.HAS_ERRORS if self.errors or (strict and self.warnings) else console.CLEAN

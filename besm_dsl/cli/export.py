@@ -1,0 +1,62 @@
+"""besmc export"""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from besm_dsl.cli import console
+from besm_dsl.cli.batch import Outcome, Tally, unreadable
+from besm_dsl.cli.inputs import CampaignOption, GmOption, Paths, RootOption, Where, find_inputs, where
+from besm_dsl.project.analysis import analyze
+from besm_dsl.project.files import is_besm
+from besm_dsl.render.findings import Finding, findings_of
+from besm_dsl.render.json_sheet import sheet_data
+from besm_dsl.render.reports import JSON_FORMAT, as_json
+
+
+class Format(StrEnum):
+    JSON = "json"
+
+
+def command(
+    paths: Paths,
+    form: Annotated[
+        Format, typer.Option("--format", help="Data for a program, or a stat block to paste.")
+    ] = Format.JSON,
+    output: Annotated[
+        str | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
+    ] = None,
+    gm: GmOption = False,
+    campaign: CampaignOption = None,
+    root: RootOption = None,
+) -> None:
+    """Write sheets as JSON, or as a stat block for a forum, wiki or chat."""
+    target = Path(output) if output else None
+    if target and is_besm(target):
+        console.stop(
+            f"{output} would be taken for a sheet, and might be one: choose another name for the export"
+        )
+    text, tally = _as_json(paths, where(campaign, root), gm=gm, for_file=target is not None)
+    console.deliver(text, target)
+    raise typer.Exit(tally.status())
+
+
+def _as_json(paths: list[str], place: Where, *, gm: bool, for_file: bool) -> tuple[str, Tally]:
+    inputs = find_inputs(paths)
+    project, tally = place.project(), Tally(failed=inputs.failed)
+    sheets: list[dict[str, object]] = []
+    findings: list[Finding] = []
+    for each in inputs.files:
+        try:
+            analysis = analyze(each.path, project)
+        except OSError as error:
+            tally.take(unreadable(each.path, error))
+            continue
+        sheets += [sheet_data(sheet, gm=gm) for sheet in analysis.sheets]
+        findings += tally.take(Outcome(findings_of(analysis.diagnostics)))
+    if for_file and tally.errors:
+        console.complain(f"the export lists {tally.problems}; besmc check shows them")
+    data = {"format": JSON_FORMAT, "sheets": sheets, "diagnostics": [as_json(each) for each in findings]}
+    return console.json_text(data, for_file=for_file), tally

@@ -1,0 +1,111 @@
+"""The options and paths that commands share, and the files that they lead to."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+
+from besm_dsl import rulesets
+from besm_dsl.cli import console
+from besm_dsl.disk import Disk
+from besm_dsl.project.files import SUFFIX, is_besm
+from besm_dsl.project.project import Project, absolute
+
+Paths = Annotated[
+    list[str],
+    typer.Argument(metavar="PATH...", help=".besm files, or folders to search.", show_default=False),
+]
+CampaignOption = Annotated[
+    str | None,
+    typer.Option("--campaign", metavar="FILE", help="Use this campaign, not the folder's campaign.besm."),
+]
+RootOption = Annotated[
+    str | None, typer.Option("--root", metavar="DIR", help="The folder that use and portrait may not leave.")
+]
+GmOption = Annotated[bool, typer.Option("--gm", help="Include secret fields.")]
+
+
+class Where(NamedTuple):
+    """What the command line says of the project."""
+
+    campaign: Path | None
+    root: Path | None
+
+    def project(self) -> Project:
+        return Project(Disk(), campaign=self.campaign, root=self.root)
+
+
+class Input(NamedTuple):
+    path: Path
+    folder: Path  # what was searched to find it, or its own folder if it was named
+
+
+class Inputs(NamedTuple):
+    files: list[Input]
+    is_batch: bool  # a folder or several paths were named
+    failed: bool  # some path led nowhere, which has been said
+
+
+def where(campaign: str | None, root: str | None) -> Where:
+    if campaign is not None and not os.path.isfile(campaign):
+        console.stop(f"there is no campaign file {campaign}")
+    if root is not None and not os.path.isdir(root):
+        console.stop(f"there is no folder {root}")
+    return Where(Path(campaign) if campaign else None, Path(root) if root else None)
+
+
+def find_inputs(paths: Sequence[str]) -> Inputs:
+    found: dict[Path, Input] = {}
+    failures: list[str] = []
+    for typed in paths:
+        path = Path(typed)
+        if os.path.isdir(typed):
+            files = [Input(each, path) for each in _search(path, failures, {os.path.realpath(path)})]
+            if not files:
+                failures.append(f"there is no {SUFFIX} file in {typed}")
+        elif os.path.lexists(typed):
+            files = [Input(path, path.parent)]
+        else:
+            files = []
+            guess = f": did you mean {typed}{SUFFIX}?" if os.path.isfile(typed + SUFFIX) else ""
+            failures.append(f"there is no file or folder {typed}{guess}")
+        for each in files:
+            found.setdefault(absolute(each.path), each)
+    for failure in failures:
+        console.complain(failure)
+    if not found:
+        raise typer.Exit(console.COULD_NOT_RUN)
+    return Inputs(list(found.values()), len(paths) > 1 or os.path.isdir(paths[0]), bool(failures))
+
+
+def _search(folder: Path, failures: list[str], inside: set[str]) -> Iterator[Path]:
+    """Pass over hidden files and installed programs, whose own .besm files are nobody's sheets."""
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError as error:
+        failures.append(f"cannot search {folder}: {error.strerror}")
+        return
+    for entry in entries:
+        path = folder / entry.name
+        if entry.name.startswith("."):
+            continue
+        if not os.path.isdir(entry):
+            if is_besm(path):
+                yield path
+            continue
+        real = os.path.realpath(path)
+        if (
+            real in inside
+            or Path(real) == rulesets.FOLDER
+            or entry.name == "node_modules"
+            or os.path.exists(path / "pyvenv.cfg")
+        ):
+            continue
+        if not entry.is_symlink():
+            yield from _search(path, failures, inside)
+        elif not any(Path(real).is_relative_to(searched) for searched in inside):
+            # Its files are listed, so that none escapes the check, and each is refused if it lies outside.
+            inside.add(real)
+            yield from _search(path, failures, inside)

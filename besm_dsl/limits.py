@@ -1,0 +1,13 @@
+"""Bounds far above real use, which keep a broken or hostile file from taking a machine's time and memory."""
+
+FILE_BYTES = 1_000_000
+PICTURE_BYTES = 50_000_000
+NESTING = 12
+TYPED_DIGITS = 9
+LARGEST_NUMBER = 10**15
+LONGEST_CALCULATED_TEXT = 20_000
+FORMULA_DEPTH = 60
+ENTRIES_PER_SHEET = 5_000
+ENTRIES_PER_FILE = 50_000
+USED_FILES = 200
+PROBLEMS_PER_FILE = 100

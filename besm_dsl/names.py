@@ -1,0 +1,65 @@
+"""How names match: whatever their case, spacing and punctuation. A near miss is only ever a suggestion."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from os.path import commonprefix
+
+_LONGEST_NAME = 60
+
+
+@lru_cache(maxsize=4096)
+def match_key(name: str) -> str:
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    letters = "".join(c for c in folded if c.isalnum() or unicodedata.category(c)[0] == "M")
+    # A label such as "★" has no letters, and must still differ from "♥".
+    return letters or folded.strip()
+
+
+def nearly(typed: str, spellings: Mapping[str, str]) -> str | None:
+    """Find the name that `typed` is a slip of the finger away from. `spellings` maps match keys to names."""
+    key = match_key(typed)
+    if len(key) > _LONGEST_NAME:
+        return None
+    for slips in (1, 2):
+        for known, name in spellings.items():
+            if max(len(key), len(known)) >= 4 * slips and _within(key, known, slips):
+                return name
+    return None
+
+
+def suggest(typed: str, spellings: Mapping[str, str]) -> str | None:
+    """Find the name that was most likely meant, for text that is already known to be wrong."""
+    from difflib import get_close_matches
+
+    key = match_key(typed)[:_LONGEST_NAME]
+    if near := nearly(typed, spellings):
+        return near
+    close = get_close_matches(key, spellings, n=1, cutoff=0.72)
+    longer = (known for known in spellings if len(key) >= 4 and known.startswith(key))
+    found = next(iter(close), None) or next(longer, None)
+    return spellings[found] if found else None
+
+
+def by_key(names: Iterable[str]) -> dict[str, str]:
+    return {match_key(name): name for name in names}
+
+
+def listed(names: Iterable[str], joiner: str = "or") -> str:
+    """Write `a, b or c`."""
+    *most, last = list(names) or [""]
+    return f"{', '.join(most)} {joiner} {last}" if most else last
+
+
+def _within(a: str, b: str, slips: int) -> bool:
+    """A slip is a letter added, dropped or changed, or two letters swapped."""
+    if a == b:
+        return True
+    if slips == 0 or abs(len(a) - len(b)) > slips:
+        return False
+    shared = len(commonprefix([a, b]))
+    a, b = a[shared:], b[shared:]
+    mended = [(a[1:], b), (a, b[1:]), (a[1:], b[1:])]
+    if a[:2] == b[1::-1]:
+        mended.append((a[2:], b[2:]))
+    return any(_within(x, y, slips - 1) for x, y in mended)

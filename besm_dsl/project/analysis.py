@@ -1,0 +1,181 @@
+"""The one way in for every command and editor: a file in, its sheets and problems out."""
+
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from besm_dsl import limits, rulesets
+from besm_dsl.diagnostics import Code, Diagnostic, Fix, in_reading_order
+from besm_dsl.names import match_key
+from besm_dsl.project.built_in import built_in
+from besm_dsl.project.campaign import Campaign
+from besm_dsl.project.library import Library
+from besm_dsl.project.outline import Outline, is_damaged, settings_in
+from besm_dsl.project.project import Project, absolute
+from besm_dsl.project.table import Table, ruleset_named
+from besm_dsl.rules.ruleset import Ruleset
+from besm_dsl.semantics.compiler import check_settings, compile_sheet
+from besm_dsl.semantics.listing import SheetText
+from besm_dsl.semantics.settings import Settings, read_settings
+from besm_dsl.semantics.sheet import Sheet
+from besm_dsl.source import Span
+from besm_dsl.syntax.tree import Document
+
+
+class InForce(NamedTuple):
+    """What holds from one head of a file to the next."""
+
+    start: int
+    ruleset: Ruleset
+    templates: dict[str, SheetText]
+    settings: Settings
+
+
+class Analysis(NamedTuple):
+    path: Path
+    document: Document
+    sheets: tuple[Sheet, ...]
+    diagnostics: tuple[Diagnostic, ...]  # those of its campaign and of the files that it uses too
+    campaign: Campaign | None
+    in_force: tuple[InForce, ...]
+    inputs: frozenset[Path]  # every file that the result depends on
+
+    @property
+    def has_errors(self) -> bool:
+        return any(diagnostic.is_error for diagnostic in self.diagnostics)
+
+    def in_force_at(self, offset: int) -> InForce:
+        earlier = [each for each in self.in_force if each.start <= offset] or self.in_force[:1]
+        return earlier[-1] if earlier else InForce(0, built_in(rulesets.DEFAULT), {}, Settings())
+
+
+def analyze(path: Path, project: Project) -> Analysis:
+    """Compile a file. Only a failure to open that file itself raises, as OSError."""
+    path = absolute(path)
+    over = project.campaigns_over(path)
+    campaign = project.campaign(over[0]) if over else None
+    root = project.root_of(path, over[0] if over else None)
+    outline = project.outline_within(path, root)
+    problems = [*campaign.problems, *project.second_campaigns(over)] if campaign else []
+    real = project.files.resolve(path)
+    if outline.campaign and path not in over and not (campaign and real in campaign.paths):
+        campaign = project.campaign(path)
+        problems = list(campaign.problems)
+    file = _File(outline, real, root, project, campaign, problems)
+    if campaign and (outline.campaign or path in over or (real in campaign.paths and not outline.sheets)):
+        if campaign.table:
+            file.in_force.append(
+                InForce(0, campaign.table.ruleset, campaign.table.templates, campaign.settings)
+            )
+    else:
+        file.compile()
+    inputs = frozenset([real, *file.inputs, *over, *(campaign.paths if campaign else ())])
+    diagnostics = tuple(in_reading_order(problems))
+    return Analysis(
+        path, outline.document, tuple(file.sheets), diagnostics, campaign, tuple(file.in_force), inputs
+    )
+
+
+class _File:
+    def __init__(
+        self,
+        outline: Outline,
+        real: Path,
+        root: Path,
+        project: Project,
+        campaign: Campaign | None,
+        problems: list[Diagnostic],
+    ) -> None:
+        self.outline = outline
+        self.real = real
+        self.root = root
+        self.project = project
+        self.campaign = campaign
+        self.problems = problems
+        self.sheets: list[Sheet] = []
+        self.in_force: list[InForce] = []
+        self.inputs: set[Path] = set()
+        self.tables: dict[tuple[object, ...], Table] = {}
+        self.used_templates: set[str] = set()
+        self.entries_read = 0
+
+    def compile(self) -> None:
+        outline = self.outline
+        self.problems += outline.problems
+        shared = read_settings(outline.settings, self.problems)
+        if not outline.sheets:
+            self._compile(None, shared)
+        for text in outline.sheets:
+            if self.entries_read > limits.ENTRIES_PER_FILE:
+                message = f"this file has more than {limits.ENTRIES_PER_FILE:,} entries, with its templates"
+                self.problems.append(
+                    Diagnostic(Code.PAST_LIMIT, text.head.span, message, "split it into several files")
+                )
+                return
+            self._compile(text, shared)
+        for template in outline.templates if self.sheets else ():
+            head = template.head
+            if match_key(head.name) not in self.used_templates:
+                word = Span(head.span.source, head.span.start, head.span.start + len(head.kind))
+                message = f"this starts a new template, {head.name}, which nothing here uses"
+                hint = f"to give a character a template, write templates: {head.name}"
+                self.problems.append(
+                    Diagnostic(Code.UNUSED_TEMPLATE, head.span, message, hint, fix=Fix(word, "templates"))
+                )
+
+    def _compile(self, text: SheetText | None, shared: Settings) -> None:
+        """Compile one sheet, or with None, check a file that holds only rules and templates."""
+        campaign, problems = self.campaign, self.problems
+        own = settings_in(text.statements) if text else []
+        library = Library(
+            self.root, self.project.files, self.project.shared_outline, campaign.paths if campaign else ()
+        )
+        library.add([*self.outline.settings, *own], (self.real,))
+        self.inputs |= library.paths
+        problems += library.problems
+        settings = read_settings(own, problems).over(shared).over(read_settings(library.settings, problems))
+        kind = text.head.kind if text else "npc"
+        if campaign:
+            settings = campaign.settings_for(kind, settings, problems)
+            if text and kind != "character":
+                problems += campaign.check_npc(text.head, self.real)
+        table = self._table(settings, library, kind)
+        # With some of its rules unread, every message about a sheet might be false.
+        if table is None or library.is_incomplete or any(map(is_damaged, library.outlines.values())):
+            return
+        problems += check_settings(settings, table.ruleset)
+        self.in_force.append(
+            InForce(text.head.span.start if text else 0, table.ruleset, table.templates, settings)
+        )
+        if text:
+            context = table.context(settings)
+            if campaign and kind == "character":
+                context.gm_sources, context.campaign_note = campaign.sources, campaign.note
+            sheet = compile_sheet(text, context, campaign.name if campaign else "")
+            self.sheets.append(sheet)
+            problems += context.problems
+            self.inputs |= context.pictures
+            self.used_templates |= context.used_templates
+            self.entries_read += context.entries_read + 1
+
+    def _table(self, settings: Settings, library: Library, kind: str) -> Table | None:
+        campaign = self.campaign
+        definitions = [*library.definitions, *self.outline.definitions]
+        find_portrait = partial(self.project.find_portrait, self.root)
+        if campaign:
+            base = campaign.table and campaign.table._replace(find_portrait=find_portrait)
+            if kind == "character":
+                self.problems += campaign.refuse_rules(definitions)
+                # What is refused must not bend the rules, but a new name still spares its uses a second message.
+                definitions = [each._replace(broken=True) for each in definitions if each.verb == "define"]
+        else:
+            ruleset = ruleset_named(settings, self.problems)
+            base = Table(ruleset, {}, find_portrait) if ruleset else None
+        if base is None:
+            return None
+        key = (id(base.ruleset), bool(campaign) and kind == "character", *library.outlines)
+        if key not in self.tables:
+            self.tables[key] = base.extended(
+                definitions, [*library.templates, *self.outline.templates], self.problems
+            )
+        return self.tables[key]

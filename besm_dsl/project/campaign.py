@@ -1,0 +1,106 @@
+"""A loaded campaign, and what it forbids the sheets under it to do for themselves."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from besm_dsl import rulesets
+from besm_dsl.diagnostics import Code, Diagnostic, Note
+from besm_dsl.names import match_key
+from besm_dsl.project.table import Table
+from besm_dsl.semantics.settings import Settings
+from besm_dsl.source import Source, Span
+from besm_dsl.syntax import keys
+from besm_dsl.syntax.rule_tree import Definition
+from besm_dsl.syntax.tree import Head
+
+FILE_NAME = "campaign.besm"
+_NPC_FOLDER = "npcs"
+_LIMITS = ("stat range", "stat points", "max level", "max defect points", "banned")
+
+
+class Campaign(NamedTuple):
+    name: str
+    span: Span
+    path: Path
+    settings: Settings
+    table: Table | None  # None where its rules could not be read, so that no sheet can be judged
+    sources: frozenset[Source]
+    paths: frozenset[Path]
+    problems: list[Diagnostic]
+
+    @property
+    def note(self) -> Note:
+        return Note("the campaign is", self.span)
+
+    def settings_for(self, kind: str, own: Settings, problems: list[Diagnostic]) -> Settings:
+        """Lay a sheet's settings over the campaign's, less those that it may not make."""
+        if kind != "character":
+            problems += self._overruled(own, ["rules", "npc folders"])
+            return own.without(["rules"]).over(
+                self.settings.without([*_LIMITS, "points", "skill points", "earned", "templates"])
+            )
+        reserved = [
+            key for key in (*keys.SETTINGS, *keys.CAMPAIGN_SETTINGS) if key not in ("use", "templates")
+        ]
+        problems += self._overruled(own, reserved)
+        for earned in own.earned:
+            message = "under a campaign, only the GM gives points"
+            problems.append(
+                Diagnostic(
+                    Code.CAMPAIGN_ONLY,
+                    earned.span,
+                    message,
+                    "ask your GM to put this line in the campaign",
+                    self.note,
+                )
+            )
+        allowed = own.without(reserved)
+        allowed.earned = []
+        return allowed.over(self.settings)
+
+    def _overruled(self, own: Settings, reserved: list[str]) -> Iterator[Diagnostic]:
+        defaults: dict[str, object] = {"rules": {match_key(rulesets.DEFAULT)}}
+        if self.table:
+            defaults["skill points"] = self.table.ruleset.edition.number("skill points", 0)
+        for key, field in own.fields.items():
+            theirs = self.settings.fields.get(key)
+            if key not in reserved or key in own.unreadable | self.settings.unreadable:
+                continue
+            if own.meaning(key) != (self.settings.meaning(key) if theirs else defaults.get(key)):
+                message = (
+                    f"the campaign sets {key}: {self.settings.text(key)}, and a sheet cannot change that"
+                    if theirs
+                    else f"under a campaign, only the GM sets {key}"
+                )
+                note = Note("it is set", theirs.span) if theirs else self.note
+                yield Diagnostic(
+                    Code.CAMPAIGN_ONLY,
+                    field.span,
+                    message,
+                    "remove this line, or ask your GM to change the campaign",
+                    note,
+                )
+
+    def refuse_rules(self, definitions: Iterable[Definition]) -> Iterator[Diagnostic]:
+        for definition in definitions:
+            message = f"under a campaign, only the GM can {definition.verb} a rule"
+            yield Diagnostic(
+                Code.CAMPAIGN_ONLY,
+                definition.name_span,
+                message,
+                "ask your GM to move it into the campaign",
+                self.note,
+            )
+
+    def check_npc(self, head: Head, path: Path) -> Iterator[Diagnostic]:
+        """`path` has had its links followed, so that a link cannot lend a file the NPCs' freedom."""
+        names = [
+            _NPC_FOLDER,
+            *(item.text.replace("\\", "/").strip("/") for item in self.settings.items("npc folders")),
+        ]
+        lowered = Path(str(path).lower())
+        if not any(lowered.is_relative_to(str(self.path.parent / name).lower()) for name in names):
+            message = f"under a campaign, {'an npc' if head.kind == 'npc' else 'a mecha'} belongs in {' or '.join(f'{name}/' for name in names)}"
+            hint = "move the file there; a player's own sheet starts with character:, and holds its mecha in braces"
+            yield Diagnostic(Code.MISPLACED_NPC, head.span, message, hint, self.note)

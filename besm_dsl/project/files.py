@@ -1,0 +1,84 @@
+"""How a project reaches files, and the fence around what a sheet may name."""
+
+from pathlib import Path
+from typing import Protocol
+
+from besm_dsl import limits
+from besm_dsl.diagnostics import Code, Diagnostic
+from besm_dsl.semantics.settings import text_of
+from besm_dsl.source import Source, Span
+from besm_dsl.syntax.parser import parse
+from besm_dsl.syntax.tree import Broken, Document, Field
+
+SUFFIX = ".besm"
+
+
+class Files(Protocol):
+    def read(self, path: Path, most: int) -> bytes:
+        """Read at most `most` bytes of an ordinary file, or raise OSError."""
+
+    def resolve(self, path: Path) -> Path:
+        """Follow every link in a path."""
+
+    def names_in(self, folder: Path) -> list[str]:
+        """List a folder. One that cannot be listed is empty."""
+
+
+def is_besm(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def read_document(path: Path, files: Files) -> Document:
+    data = files.read(path, limits.FILE_BYTES + 1)
+    if len(data) > limits.FILE_BYTES:
+        message = f"this file is larger than the limit of {limits.FILE_BYTES:,} bytes"
+        return refused(path, Code.PAST_LIMIT, message, "split it into several files")
+    text = decode(data)
+    if text is None:
+        return refused(
+            path, Code.NOT_UTF8, "this file is not UTF-8 text", "save it again from your editor as UTF-8"
+        )
+    return parse(Source(path, text))
+
+
+def decode(data: bytes) -> str | None:
+    """Read UTF-8, or UTF-16 with its mark. Anything else gives None."""
+    import webencodings
+
+    try:
+        text: str = webencodings.decode(data, "utf-8", errors="strict")[0]
+    except UnicodeDecodeError:
+        return None
+    return None if "\0" in text else text
+
+
+def refused(path: Path, code: Code, message: str, hint: str) -> Document:
+    """Stand in for a file that cannot be read, and show none of it."""
+    span = Span(Source(path, ""), 0, 0)
+    return Document(span.source, (Broken(span, braces=True),), (), (Diagnostic(code, span, message, hint),))
+
+
+def locate(field: Field, root: Path, files: Files) -> Path | Diagnostic:
+    """Find the file that a field names. Nothing outside `root` is opened, or even said to exist."""
+    typed = text_of(field)
+    if not typed or len(typed) > 1000 or "\n" in typed:
+        return Diagnostic(
+            Code.BAD_PATH, field.span, f"{field.key} needs the path of a file", "write it after the colon"
+        )
+    path = files.resolve(files.resolve(field.span.source.path).parent / typed.replace("\\", "/"))
+    if not path.is_relative_to(root):
+        hint = "move the file into the project, or name a wider folder with --root"
+        return Diagnostic(Code.OUTSIDE_PROJECT, field.text_span, f"{typed} is outside the project", hint)
+    return path
+
+
+def cannot_open(field: Field, error: OSError, code: Code = Code.BAD_PATH) -> Diagnostic:
+    missing = isinstance(error, FileNotFoundError | NotADirectoryError)
+    message = (
+        f"there is no file {text_of(field)}"
+        if missing
+        else f"{text_of(field)} cannot be read: {error.strerror}"
+    )
+    return Diagnostic(
+        code, field.text_span, message, "a path starts from the folder of the file that names it"
+    )

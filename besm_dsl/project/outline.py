@@ -1,0 +1,113 @@
+"""Sorts a file's statements into its settings, rules, templates and sheets."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from besm_dsl.diagnostics import Code, Diagnostic, Fix
+from besm_dsl.names import match_key, suggest
+from besm_dsl.semantics.listing import SheetText
+from besm_dsl.semantics.settings import is_setting
+from besm_dsl.source import Span
+from besm_dsl.syntax import keys
+from besm_dsl.syntax.rule_tree import Definition
+from besm_dsl.syntax.tree import Broken, Document, Entry, Field, Head, Section, Statement
+
+
+class Outline(NamedTuple):
+    document: Document
+    campaign: Head | None
+    settings: list[Field]  # above the first head, or under the campaign's
+    definitions: list[Definition]
+    templates: list[SheetText]
+    sheets: list[SheetText]
+    problems: list[Diagnostic]
+
+
+def outline_of(document: Document) -> Outline:
+    problems = list(document.diagnostics)
+    heads = [each for each in document.statements if isinstance(each, Head)]
+    holds_sheets = any(head.kind not in ("template", "campaign") for head in heads)
+    campaign = heads[0] if heads and heads[0].kind == "campaign" and not holds_sheets else None
+    preamble: list[Statement] = []
+    parts: list[tuple[Head, list[Statement]]] = []
+    for statement in document.statements:
+        if not isinstance(statement, Head):
+            (parts[-1][1] if parts else preamble).append(statement)
+        elif statement.kind != "campaign":
+            parts.append((statement, []))
+        elif statement is not campaign:
+            message = "a campaign comes first in a file that holds no characters"
+            hint = (
+                'put it in campaign.besm; to print a campaign\'s name on a sheet, write "Campaign": in quotes'
+            )
+            problems.append(Diagnostic(Code.MISPLACED_CAMPAIGN, statement.span, message, hint))
+
+    texts = [SheetText(head, tuple(statements)) for head, statements in parts]
+    settings = settings_in(preamble)
+    stray = [
+        each
+        for each in preamble
+        if isinstance(each, Entry | Section) or (isinstance(each, Field) and not is_setting(each))
+    ]
+    problems += _explain_stray(stray, in_campaign=campaign is not None)
+    if not document.statements:
+        start = Span(document.source, 0, 0)
+        problems.append(
+            Diagnostic(Code.NO_HEAD, start, "this file is empty", "start a sheet with character: and a name")
+        )
+    templates = [text for text in texts if text.head.kind == "template"]
+    sheets = [text for text in texts if text.head.kind != "template"]
+    return Outline(
+        document, campaign, settings, list(_definitions_in(document.statements)), templates, sheets, problems
+    )
+
+
+def settings_in(statements: Iterable[Statement]) -> list[Field]:
+    return [each for each in statements if isinstance(each, Field) and is_setting(each)]
+
+
+def is_damaged(outline: Outline) -> bool:
+    """Whether some of a file that others rely on could not be read."""
+    return any(isinstance(each, Broken) for each in outline.document.statements)
+
+
+def _definitions_in(statements: Iterable[Statement]) -> Iterator[Definition]:
+    for statement in statements:
+        if isinstance(statement, Definition):
+            yield statement
+        elif isinstance(statement, Entry) and statement.body:
+            yield from _definitions_in(statement.body.statements)
+
+
+def _explain_stray(stray: list[Entry | Section | Field], *, in_campaign: bool) -> Iterator[Diagnostic]:
+    """Report each misspelt setting, and only the first of the lines that lack a head."""
+    headless = False
+    for statement in stray:
+        if isinstance(statement, Entry) and statement.broken:
+            continue
+        if (
+            isinstance(statement, Field)
+            and in_campaign
+            and (statement.own or statement.key in (*keys.PROSE, "secret"))
+        ):
+            continue
+        typed = statement.key if isinstance(statement, Field) else statement.name
+        is_key = isinstance(statement, Field) or ":" in statement.span.text
+        if is_key and match_key(typed) not in keys.SPELLINGS and (meant := suggest(typed, keys.SPELLINGS)):
+            span = Span(statement.span.source, statement.span.start, statement.span.start + len(typed))
+            yield Diagnostic(
+                Code.UNKNOWN_FIELD,
+                span,
+                f"there is no field called {typed}",
+                f"did you mean {meant}?",
+                fix=Fix(span, meant),
+            )
+        elif in_campaign and is_key:
+            hint = f"its settings are {', '.join((*keys.SETTINGS, *keys.CAMPAIGN_SETTINGS))}"
+            yield Diagnostic(
+                Code.MISPLACED_FIELD, statement.span, f"a campaign has no setting called {typed}", hint
+            )
+        elif not headless:
+            headless = True
+            hint = f"put a line such as {'template' if in_campaign else 'character'}: Name above it"
+            yield Diagnostic(Code.NO_HEAD, statement.span, "this line belongs to no sheet", hint)

@@ -1,0 +1,144 @@
+"""Finds the campaign and the project that a file belongs to, and reads each shared file once."""
+
+import os
+from functools import lru_cache, partial
+from pathlib import Path
+
+from besm_dsl import limits
+from besm_dsl.diagnostics import Code, Diagnostic, Note
+from besm_dsl.project.campaign import FILE_NAME, Campaign
+from besm_dsl.project.files import Files, cannot_open, locate, read_document, refused
+from besm_dsl.project.library import Library
+from besm_dsl.project.outline import Outline, is_damaged, outline_of
+from besm_dsl.project.table import Table, ruleset_named
+from besm_dsl.semantics.compiler import check_settings
+from besm_dsl.semantics.settings import read_settings
+from besm_dsl.semantics.sheet import Portrait
+from besm_dsl.source import Span
+from besm_dsl.syntax.tree import Field
+
+
+class Project:
+    """One run's view of the files. Make a new one to see what has changed since."""
+
+    def __init__(self, files: Files, *, campaign: Path | None = None, root: Path | None = None) -> None:
+        self.files = files
+        self._named_campaign = absolute(campaign) if campaign else None
+        self._named_root = files.resolve(root) if root else None
+        self._landmarks: dict[Path, tuple[bool, list[Path]]] = {}
+        self._campaigns: dict[Path, Campaign] = {}
+        self.shared_outline = lru_cache(maxsize=limits.USED_FILES)(self.outline)
+
+    def outline(self, path: Path) -> Outline:
+        return outline_of(read_document(path, self.files))
+
+    def outline_within(self, path: Path, root: Path) -> Outline:
+        if self.files.resolve(path).is_relative_to(root) or (
+            self.files.resolve(path.parent) / path.name == self.files.resolve(path) and self._named_root
+        ):
+            return self.outline(path)
+        hint = "put the file itself here, or name a wider folder with --root"
+        return outline_of(
+            refused(path, Code.OUTSIDE_PROJECT, "this is a link to a file outside the project", hint)
+        )
+
+    def campaigns_over(self, path: Path) -> list[Path]:
+        """List the campaign files in a file's folder and above, outermost first. That one governs."""
+        if self._named_campaign:
+            return [self._named_campaign]
+        found = [each for folder in reversed(path.parents) for each in self._look_in(folder)[1]]
+        real = self.files.resolve(path.parent) / path.name
+        return found or (self.campaigns_over(real) if real != path else [])
+
+    def root_of(self, path: Path, campaign: Path | None) -> Path:
+        repository = next((folder for folder in path.parents if self._look_in(folder)[0]), None)
+        return self._named_root or self.files.resolve(repository or (campaign or path).parent)
+
+    def _look_in(self, folder: Path) -> tuple[bool, list[Path]]:
+        if folder not in self._landmarks:
+            names = self.files.names_in(folder)
+            campaigns = sorted({name for name in names if name.lower() == FILE_NAME}, reverse=True)
+            self._landmarks[folder] = (".git" in names, [folder / name for name in campaigns])
+        return self._landmarks[folder]
+
+    def find_portrait(self, root: Path, field: Field) -> Portrait | Diagnostic:
+        path = locate(field, root, self.files)
+        if isinstance(path, Diagnostic):
+            return path
+        try:
+            self.files.read(path, 1)
+        except OSError as error:
+            return cannot_open(field, error, Code.BAD_PORTRAIT)
+        return Portrait(path, field.text_span)
+
+    def campaign(self, path: Path) -> Campaign:
+        if path not in self._campaigns:
+            self._campaigns[path] = self._load_campaign(path)
+        return self._campaigns[path]
+
+    def _load_campaign(self, path: Path) -> Campaign:
+        root = self.root_of(path, path)
+        try:
+            outline = self.outline_within(path, root)
+        except OSError as error:
+            outline = outline_of(
+                refused(
+                    path, Code.BAD_PATH, f"the campaign cannot be read: {error.strerror}", "mend or remove it"
+                )
+            )
+        source, real = outline.document.source, self.files.resolve(path)
+        span = outline.campaign.span if outline.campaign else Span(source, 0, 0)
+        problems = list(outline.problems)
+        if not outline.campaign and not problems:
+            message = (
+                "this file is read as the campaign, so it must start with campaign: and hold no characters"
+            )
+            problems.append(
+                Diagnostic(
+                    Code.MISPLACED_CAMPAIGN, span, message, "add a first line such as campaign: Neo-Tokyo"
+                )
+            )
+        library = Library(root, self.files, self.shared_outline)
+        library.add(outline.settings, (real,))
+        problems += library.problems
+        settings = read_settings(outline.settings, problems).over(read_settings(library.settings, problems))
+        ruleset = ruleset_named(settings, problems)
+        outlines = [outline, *library.outlines.values()]
+        table = None
+        if ruleset:
+            table = Table(ruleset, {}, partial(self.find_portrait, root))
+            table = table.extended(
+                [*library.definitions, *outline.definitions],
+                [*library.templates, *outline.templates],
+                problems,
+            )
+            problems += check_settings(settings, table.ruleset)
+        if (
+            library.is_incomplete
+            or any(map(is_damaged, outlines))
+            or any(each.code == Code.UNKNOWN_FIELD for each in outline.problems)
+        ):
+            table = None
+        sources = frozenset(each.document.source for each in outlines)
+        name = outline.campaign.name if outline.campaign else ""
+        home = self.files.resolve(path.parent) / path.name
+        return Campaign(
+            name, span, home, settings, table, sources, frozenset([real, *library.paths]), problems
+        )
+
+    def second_campaigns(self, paths: list[Path]) -> list[Diagnostic]:
+        note = Note("the first is", self.campaign(paths[0]).span)
+        hint = "remove it, or move its folder out from under the first"
+        message = "there is already a campaign over this folder"
+        return [
+            Diagnostic(Code.MISPLACED_CAMPAIGN, self.campaign(path).span, message, hint, note)
+            for path in paths[1:]
+        ]
+
+
+def absolute(path: Path) -> Path:
+    """Make a path absolute as it is spelt. Links are followed only where `..` needs them to be."""
+    if ".." not in path.parts:
+        return Path(os.path.abspath(path))
+    last = len(path.parts) - path.parts[::-1].index("..")
+    return Path(os.path.realpath(Path(*path.parts[:last])), *path.parts[last:])

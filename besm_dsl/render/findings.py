@@ -1,0 +1,127 @@
+"""Diagnostics with their places worked out, ready for any report and free of the text they came from."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from besm_dsl import limits
+from besm_dsl.diagnostics import Code, Diagnostic
+from besm_dsl.names import nearly
+from besm_dsl.source import Span
+from besm_dsl.syntax.characters import for_lexing, for_showing
+
+_KEY = re.compile(r"([^\W\d_]+) *:")
+_LONGEST_MESSAGE = 600
+_CONTEXT = 120
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+class Excerpt(NamedTuple):
+    """A line of source, cut at the two ends of the marker."""
+
+    before: str
+    marked: str
+    after: str
+
+
+class Finding(NamedTuple):
+    place: Place
+    severity: str
+    code: str
+    message: str
+    hint: str
+    note: str
+    note_place: Place | None
+    excerpt: Excerpt
+
+    @property
+    def note_text(self) -> str:
+        return f"{self.note} at {self.note_place}" if self.note_place else ""
+
+
+def shown_path(path: Path) -> str:
+    """Write a path from the working folder, where it lies under that folder."""
+    path, here = Path(os.path.abspath(path)), Path.cwd()
+    return for_showing((path.relative_to(here) if path.is_relative_to(here) else path).as_posix())
+
+
+def findings_of(diagnostics: Iterable[Diagnostic]) -> list[Finding]:
+    """Keep the first problems of each file, errors before warnings, and say how many more there are."""
+    every = list(diagnostics)
+    seen: Counter[Path] = Counter()
+    kept, first_dropped = set(), {}
+    for index, diagnostic in sorted(enumerate(every), key=lambda pair: not pair[1].is_error):
+        path = diagnostic.span.source.path
+        seen[path] += 1
+        if seen[path] <= limits.PROBLEMS_PER_FILE:
+            kept.add(index)
+        elif path not in first_dropped:
+            first_dropped[path] = diagnostic
+    findings = [_finding(diagnostic) for index, diagnostic in enumerate(every) if index in kept]
+    for diagnostic in first_dropped.values():
+        message = (
+            f"only the first {limits.PROBLEMS_PER_FILE} problems of a file are shown, and this one has more"
+        )
+        rest = Diagnostic(Code.PAST_LIMIT, diagnostic.span, message, "mend these, then check again")
+        findings.append(_finding(rest)._replace(severity=diagnostic.severity))
+    return findings
+
+
+def _finding(diagnostic: Diagnostic) -> Finding:
+    note = diagnostic.note
+    return Finding(
+        _place(diagnostic.span),
+        diagnostic.severity,
+        diagnostic.code.value,
+        _one_line(diagnostic.message),
+        _one_line(diagnostic.hint),
+        note.text if note else "",
+        _place(note.span) if note else None,
+        _excerpt(diagnostic.span),
+    )
+
+
+def _one_line(text: str) -> str:
+    text = for_showing(text.replace("\n", " "))
+    half = _LONGEST_MESSAGE // 2
+    return text if len(text) <= _LONGEST_MESSAGE else f"{text[:half]}...{text[-half:]}"
+
+
+def _place(span: Span) -> Place:
+    return Place(
+        shown_path(span.source.path), *span.source.position(span.start), *span.source.position(span.end)
+    )
+
+
+def _excerpt(span: Span) -> Excerpt:
+    start = span.column - 1
+    line = _without_secrets(span.source.line(span.line), start)
+    end = start + min(span.end - span.start, _CONTEXT)
+    before = line[:start] if start <= _CONTEXT else f"...{line[start - _CONTEXT : start]}"
+    after = line[end:] if len(line) <= end + _CONTEXT else f"{line[end : end + _CONTEXT]}..."
+    return Excerpt(for_showing(before), for_showing(line[start:end]), for_showing(after))
+
+
+def _without_secrets(line: str, marked: int) -> str:
+    """Players read the logs of a shared check, so a line is shown only as far as any secret in it."""
+    plain = for_lexing(line[: marked + 2 * _CONTEXT])
+    # A long text that ends on this line may be a secret that began on another.
+    if closing := re.match(r'(.*?)["“”]{3} *$', plain[:marked]):
+        line = "*" * len(closing[1]) + line[len(closing[1]) :]
+    for key in _KEY.finditer(plain):
+        if nearly(key[1], {"secret": "secret"}):
+            return line[: key.end()] + " " + "*" * (len(line) - key.end() - 1)
+    return line

@@ -1,0 +1,86 @@
+"""A sheet as JSON data. An unknown figure is null."""
+
+from fractions import Fraction
+
+from besm_dsl.semantics.sheet import Block, Budget, Figure, Purchase, Sheet
+
+
+def sheet_data(sheet: Sheet, *, gm: bool) -> dict[str, object]:
+    return {
+        "kind": sheet.kind,
+        "name": sheet.name,
+        "rules": sheet.edition.name,
+        "campaign": sheet.campaign or None,
+        "genre": sheet.genre or None,
+        "earned": [award._asdict() for award in sheet.awards],
+        "stats": {},
+        "derived": {},
+        **_block(sheet.block, gm),
+    }
+
+
+def _block(block: Block, gm: bool) -> dict[str, object]:
+    data: dict[str, object] = {}
+    if block.stats:
+        data["stats"] = {name.lower(): _value(figure) for name, figure in block.stats.items()}
+    if block.derived:
+        data["derived"] = {derived.key: _value(derived.figure) for derived in block.derived}
+    variants = [(derived.key, variant) for derived in block.derived for variant in derived.variants]
+    details = (*block.details, *(block.secrets if gm else ()))
+    return data | {
+        "variants": [
+            {"of": key, "situation": each.situation, "value": _value(each.figure)} for key, each in variants
+        ],
+        "points": _budget(block.points),
+        "skill_points": _budget(block.skill_points)
+        if block.skill_points
+        else {"available": None, "spent": 0},
+        "ledger": [{"name": line.name, "cost": _value(line.cost)} for line in block.ledger],
+        **{
+            f"{kind}s": [_purchase(each, gm) for each in block.of_kind(kind)]
+            for kind in ("attribute", "skill", "defect")
+        },
+        "attacks": [
+            {"name": attack.name, **{key: _value(figure) for key, figure in attack.values.items()}}
+            for attack in block.attacks
+        ],
+        "templates": list(block.templates),
+        "fields": [{"key": detail.key or detail.title, "text": detail.text} for detail in details],
+    }
+
+
+def _purchase(purchase: Purchase, gm: bool) -> dict[str, object]:
+    data: dict[str, object] = {
+        "name": purchase.name,
+        "label": purchase.label or None,
+        "level": purchase.level,
+        "effective_level": _value(purchase.effective_level),
+        "cost": _value(purchase.cost),
+        "options": [
+            {"name": each.name, "count": each.times, "detail": each.detail or None}
+            for each in purchase.options
+        ],
+        "note": purchase.note or None,
+        "values": {name: _value(figure) for name, figure in purchase.values.items()},
+    }
+    if purchase.list_cost:
+        data["rules_cost"] = _value(purchase.list_cost)
+    if purchase.kind == "skill":
+        data["specialisations"] = list(purchase.specialisations)
+    if purchase.contents:
+        data["contents"] = _block(purchase.contents, gm)
+    return data
+
+
+def _budget(budget: Budget) -> dict[str, object]:
+    return {
+        "available": _value(budget.available) if budget.available else None,
+        "spent": _value(budget.spent),
+    }
+
+
+def _value(figure: Figure) -> int | float | str | None:
+    value = figure.value
+    if isinstance(value, Fraction):
+        return int(value) if value.denominator == 1 else float(value)
+    return value

@@ -1,0 +1,135 @@
+"""One list of findings as a terminal, a program, GitHub and a code scanner each want it."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from urllib.parse import quote
+
+from besm_dsl.numbers import counted
+from besm_dsl.render.findings import Finding, Place
+from besm_dsl.semantics.sheet import Budget, Sheet
+from besm_dsl.version import VERSION
+
+JSON_FORMAT = 1
+_COLORS = {"error": "1;31", "warning": "1;33", "good": "32", "strong": "1", "quiet": "2", "hint": "36"}
+
+Painter = Callable[[str, str], str]
+
+
+def painter(colored: bool) -> Painter:
+    return lambda role, text: f"\x1b[{_COLORS[role]}m{text}\x1b[0m" if colored else text
+
+
+def as_text(finding: Finding, paint: Painter) -> str:
+    severity, (before, marked, after) = finding.severity, finding.excerpt
+    lines = [
+        f"{finding.place}: {paint(severity, f'{severity}[{finding.code}]')}: {paint('strong', finding.message)}"
+    ]
+    if before or marked or after:
+        number = str(finding.place.line)
+        lines.append(f"{paint('quiet', f'{number} |')} {before}{marked}{after}")
+        marker = paint(severity, "^" * max(1, _width(marked)))
+        lines.append(f"{paint('quiet', ' ' * len(number) + ' |')} {' ' * _width(before)}{marker}")
+    if finding.note_place:
+        lines.append(f"{paint('hint', 'note')}: {finding.note_text}")
+    if finding.hint:
+        lines.append(f"{paint('hint', 'hint')}: {finding.hint}")
+    return "\n".join(lines) + "\n"
+
+
+def points_line(sheet: Sheet) -> str:
+    block = sheet.block
+    budgets = [_spent(block.points, "point")]
+    if block.skill_points and block.of_kind("skill"):
+        budgets.append(_spent(block.skill_points, "skill point"))
+    return f"{sheet.name}{' (NPC)' if sheet.kind == 'npc' else ''}: {', '.join(budgets)}"
+
+
+def as_json(finding: Finding) -> dict[str, object]:
+    note = finding.note_place
+    return {
+        **finding.place._asdict(),
+        "severity": finding.severity,
+        "code": finding.code,
+        "message": finding.message,
+        "hint": finding.hint,
+        "notes": [{"message": finding.note, **note._asdict()}] if note else [],
+    }
+
+
+def as_github(finding: Finding) -> str:
+    place = finding.place
+    properties = {"file": place.file, "line": place.line, "endLine": place.end_line}
+    if place.line == place.end_line:
+        properties |= {"col": place.column, "endColumn": max(place.column, place.end_column - 1)}
+    properties["title"] = finding.code
+    escaped = (
+        f"{key}={github_text(str(value)).replace(':', '%3A').replace(',', '%2C')}"
+        for key, value in properties.items()
+    )
+    return f"::{finding.severity} {','.join(escaped)}::{github_text(_whole_message(finding))}"
+
+
+def github_text(text: str) -> str:
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def as_sarif(findings: Sequence[Finding]) -> dict[str, object]:
+    codes = sorted({finding.code for finding in findings})
+    rules = [{"id": code, "help": {"text": f"Run: besmc explain {code}"}} for code in codes]
+    results = [
+        {
+            "ruleId": finding.code,
+            "ruleIndex": codes.index(finding.code),
+            "level": finding.severity,
+            "message": {"text": _sarif_text(_whole_message(finding))},
+            "locations": [_sarif_location(finding.place)],
+            "relatedLocations": [
+                {"message": {"text": finding.note}, **_sarif_location(note)}
+                for note in filter(None, [finding.note_place])
+            ],
+        }
+        for finding in findings
+    ]
+    run = {
+        "tool": {"driver": {"name": "besmc", "version": VERSION, "rules": rules}},
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+    }
+    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+
+
+def _whole_message(finding: Finding) -> str:
+    parts = [
+        finding.message,
+        finding.note_text and f"note: {finding.note_text}",
+        finding.hint and f"hint: {finding.hint}",
+    ]
+    return "\n".join(filter(None, parts))
+
+
+def _sarif_text(text: str) -> str:
+    # In a SARIF message, square brackets would start a link.
+    return text.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]") if "](" in text else text
+
+
+def _sarif_location(place: Place) -> dict[str, object]:
+    uri = f"file://{quote(place.file)}" if place.file.startswith("/") else quote(place.file)
+    region = {
+        "startLine": place.line,
+        "startColumn": place.column,
+        "endLine": place.end_line,
+        "endColumn": place.end_column,
+    }
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+
+
+def _spent(budget: Budget, noun: str) -> str:
+    if budget.available is None:
+        return counted(budget.spent.number, noun) if budget.spent.number is not None else f"? {noun}s"
+    return f"{budget.spent} of {budget.available} {noun}s"
+
+
+def _width(text: str) -> int:
+    return sum(
+        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text
+    )

@@ -1,0 +1,193 @@
+"""Applies `define` and `change` to a ruleset, giving a new one. The old one is left as it was."""
+
+import re
+from collections.abc import Sequence
+
+from besm_dsl.diagnostics import Code, Diagnostic, Fix, Note
+from besm_dsl.names import by_key, listed, match_key, suggest
+from besm_dsl.rules.rule import ENTRY_KINDS, KINDS, Rule
+from besm_dsl.rules.ruleset import Ruleset
+from besm_dsl.rules.schema import shapes_for
+from besm_dsl.rules.validate import validate
+from besm_dsl.rules.vocabulary import BLOCK_NAMES, CONSTANTS, ENTRY_NAMES
+from besm_dsl.source import Span
+from besm_dsl.syntax.rule_tree import Check, Definition, Effect, Setting, Value
+
+_TRAILING_RULE = re.compile(r",\s*(?:([a-z][a-z ]*):|[a-z][\w .]*?[-+*/]?=)\s*\S[^,]*$", re.IGNORECASE)
+_HOLDS_LINES = (*ENTRY_KINDS, "attack", "place", "trait", "option")
+# A formula would not know which of two such things a bare name meant.
+_RIVALS = {
+    "stat": ("derived", "attribute", "defect"),
+    "derived": ("stat", "attribute", "defect"),
+    "attribute": ("stat", "derived", "defect"),
+    "defect": ("stat", "derived", "attribute"),
+}
+
+
+def extend(base: Ruleset, definitions: Sequence[Definition]) -> tuple[Ruleset, list[Diagnostic]]:
+    ruleset = Ruleset(base.index.copy(), base.as_written)
+    problems: list[Diagnostic] = []
+    applied = []
+    for definition in sorted(definitions, key=lambda definition: definition.verb == "change"):
+        part = _read(definition, problems)
+        if definition.kind not in KINDS:
+            meant = suggest(definition.kind, by_key(KINDS))
+            hint = f"did you mean {meant}?" if meant else f"the kinds are {listed(KINDS, 'and')}"
+            problems.append(
+                Diagnostic(Code.BAD_RULE, definition.span, f"{definition.kind} is no kind of rule", hint)
+            )
+        elif rule := (_define if definition.verb == "define" else _change)(part, ruleset, base, problems):
+            _store(rule, ruleset, problems)
+            applied.append((part, rule.key))
+
+    faulty = {}
+    for part, key in applied:
+        if not part.broken and (found := list(validate(part, key, ruleset))):
+            problems += found
+            faulty[part.kind, key] = ruleset.written[part.kind, key]._replace(broken=True)
+    if faulty:
+        written = ruleset.written | faulty
+        ruleset = Ruleset(ruleset.index, base.as_written)
+        ruleset.written = written
+    return ruleset, problems
+
+
+def _define(part: Rule, ruleset: Ruleset, base: Ruleset, problems: list[Diagnostic]) -> Rule | None:
+    rivals = [(part.kind, ruleset), *((kind, base) for kind in _RIVALS.get(part.kind, ()))]
+    for kind, among in rivals:
+        known = among.index.spellings[kind]
+        if name := known.get(part.key) or (kind == "ruleset" and next(iter(known.values()), None)):
+            note = Note("it is defined", among.as_written(kind, match_key(name)).span)
+            hint = f"to alter it, write: change {kind} {name}" if kind == part.kind else "choose another name"
+            problems.append(
+                Diagnostic(Code.ALREADY_DEFINED, part.span, f"the {kind} {name} already exists", hint, note)
+            )
+            return None
+    reserved = {*CONSTANTS, *BLOCK_NAMES, *ENTRY_NAMES, *base.index.place_values}
+    if part.kind in ("stat", "derived") and part.key in reserved:
+        message = f"{part.name} already has a meaning in formulas"
+        problems.append(Diagnostic(Code.ALREADY_DEFINED, part.span, message, "choose another name"))
+        return None
+    return part
+
+
+def _change(part: Rule, ruleset: Ruleset, base: Ruleset, problems: list[Diagnostic]) -> Rule | None:
+    spellings = ruleset.index.spellings
+    if name := spellings[part.kind].get(part.key):
+        return ruleset.as_written(part.kind, match_key(name)).changed_by(part)
+    fix = None
+    if kind := next((kind for kind in KINDS if part.key in spellings[kind]), None):
+        hint = f"write: change {kind} {part.name}"
+    elif meant := suggest(part.name, spellings[part.kind]):
+        hint, fix = f"did you mean {meant}?", Fix(part.span, meant)
+    else:
+        hint = f"to make a new one, write: define {part.kind} {part.name}"
+    message = f"there is no {part.kind} called {part.name} to change"
+    problems.append(Diagnostic(Code.NOT_DEFINED, part.span, message, hint, fix=fix))
+    return None
+
+
+def _store(rule: Rule, ruleset: Ruleset, problems: list[Diagnostic]) -> None:
+    index = ruleset.index
+    ruleset.written[rule.kind, rule.key] = rule
+    for spelling in rule.spellings:
+        if (owner := index.spellings[rule.kind].setdefault(spelling, rule.name)) != rule.name:
+            message = f"one of these spellings already means {owner}"
+            problems.append(
+                Diagnostic(Code.ALREADY_DEFINED, rule.settings["also"].span, message, "remove it")
+            )
+    for plural in rule.keys_of("for"):
+        kind = plural.removesuffix("s")
+        index.traits_for[kind] = tuple(dict.fromkeys((*index.traits_for.get(kind, ()), rule.key)))
+    if rule.kind == "place" or "places" in rule.keys_of("for"):
+        index.place_values.update(rule.values)
+    index.inner_names.update(
+        rule.values, *((*option.spellings, *option.values) for option in rule.options.values())
+    )
+
+
+def _read(definition: Definition, problems: list[Diagnostic]) -> Rule:
+    """Sort a definition's lines, leaving out those that are wrong in themselves."""
+    errors: list[Diagnostic] = []
+    kind = definition.kind
+    settings: dict[str, Setting] = {}
+    values: dict[str, Value] = {}
+    options: dict[str, Rule] = {}
+    for line in definition.lines:
+        if isinstance(line, Setting):
+            if _is_valid(line, kind, errors) and _is_first(
+                line.key, line.span, settings.get(line.key), errors
+            ):
+                settings[line.key] = line
+                _warn_of_swallowed_rule(line, kind, problems)
+        elif kind not in _HOLDS_LINES or (isinstance(line, Definition) and kind in ("option", "place")):
+            errors.append(
+                Diagnostic(Code.BAD_RULE, line.span, f"this line cannot stand in a {kind}", "remove it")
+            )
+        elif isinstance(line, Value):
+            if _is_first(line.name, line.span, values.get(match_key(line.name)), errors):
+                values[match_key(line.name)] = line
+        elif isinstance(line, Definition) and _is_first(
+            line.name, line.name_span, options.get(match_key(line.name)), errors
+        ):
+            options[match_key(line.name)] = _read(line, problems)
+    if kind in (*ENTRY_KINDS, "derived", "option") and any(map(str.isdecimal, definition.name)):
+        message = "a name cannot hold a digit, which a sheet would read as the level"
+        errors.append(Diagnostic(Code.BAD_RULE, definition.name_span, message, "spell the number out"))
+    if definition.formula and kind != "derived":
+        hint = "put its lines in braces: { cost: 2 }"
+        errors.append(
+            Diagnostic(Code.BAD_RULE, definition.name_span, "only a derived value is set with =", hint)
+        )
+    problems += errors
+    key = match_key(definition.name)
+    return Rule(
+        kind,
+        definition.name,
+        key,
+        definition.name_span,
+        definition.formula,
+        settings,
+        values,
+        tuple(line for line in definition.lines if isinstance(line, Effect)),
+        tuple(line for line in definition.lines if isinstance(line, Check)),
+        options,
+        frozenset([key]),
+        definition.broken or bool(errors) or any(option.broken for option in options.values()),
+    )
+
+
+def _is_valid(setting: Setting, kind: str, errors: list[Diagnostic]) -> bool:
+    shapes = shapes_for(kind)
+    shape = shapes.get(setting.key)
+    if shape is None:
+        meant = suggest(setting.key, by_key(shapes))
+        hint = f"did you mean {meant}?" if meant else f"its keys are {listed(shapes, 'and')}"
+        if kind in KINDS or kind == "option":
+            errors.append(
+                Diagnostic(Code.BAD_RULE, setting.span, f"{setting.key} is not a key of this {kind}", hint)
+            )
+        return False
+    if not shape.fits(setting.value or ()):
+        message = f"{setting.key} cannot be {listed(setting.value or (), 'and')}"
+        errors.append(Diagnostic(Code.BAD_RULE, setting.span, message, f"it takes {shape.example}"))
+        return False
+    return True
+
+
+def _is_first(
+    name: str, span: Span, earlier: Setting | Value | Rule | None, errors: list[Diagnostic]
+) -> bool:
+    if earlier:
+        note = Note("it is first given", earlier.span)
+        errors.append(Diagnostic(Code.DUPLICATE, span, f"{name} is given twice", "keep one of them", note))
+    return not earlier
+
+
+def _warn_of_swallowed_rule(setting: Setting, kind: str, problems: list[Diagnostic]) -> None:
+    tail = _TRAILING_RULE.search("".join(setting.value or ())[-200:]) if setting.key == "text" else None
+    if tail and (tail[1] is None or tail[1].lower() in shapes_for(kind)):
+        message = f"{tail[0].lstrip(', ')} is read as part of the text"
+        problems.append(
+            Diagnostic(Code.SWALLOWED_TEXT, setting.span, message, "put text last, or on a line of its own")
+        )

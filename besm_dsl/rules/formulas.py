@@ -1,0 +1,187 @@
+"""Works out formulas in exact arithmetic. What a name stands for is left to the scope."""
+
+import math
+import operator
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import Any, Protocol, TypeAlias
+
+from besm_dsl import limits
+from besm_dsl.diagnostics import Code, Diagnostic
+from besm_dsl.names import by_key, match_key, nearly
+from besm_dsl.numbers import Number, show_number
+from besm_dsl.source import Span
+from besm_dsl.syntax.rule_tree import (
+    Aggregate,
+    Binary,
+    Call,
+    Conditional,
+    Constant,
+    Formula,
+    Name,
+    Table,
+    Text,
+    Unary,
+)
+
+# None is the language's `none`: the rules have no such figure.
+Result: TypeAlias = Number | str | None
+
+
+class Unknown(Exception):
+    """A figure cannot be known, because of a mistake that is reported elsewhere."""
+
+
+class Fault(Exception):
+    """A rule cannot be worked out."""
+
+    def __init__(self, code: Code, span: Span, message: str, hint: str) -> None:
+        self.diagnostic = Diagnostic(code, span, message, hint)
+
+
+class Scope(Protocol):
+    def look_up(self, path: tuple[str, ...]) -> Result: ...
+
+    def aggregate(self, formula: Aggregate) -> Result: ...
+
+    def detail_of(self, path: tuple[str, ...]) -> str: ...
+
+    def levels_of(self, name: str) -> Result: ...
+
+
+_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": Fraction}
+_NUMERIC_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "abs": abs,
+    "min": min,
+    "max": max,
+}
+_LARGEST_EXPONENT = 64
+
+
+def evaluate(formula: Formula, scope: Scope) -> Result:
+    if isinstance(formula, Name):
+        return scope.look_up(formula.path)
+    if isinstance(formula, Constant):
+        return formula.value
+    if isinstance(formula, Binary):
+        left = evaluate(formula.left, scope)
+        if formula.operator == "and":
+            return int(bool(left and evaluate(formula.right, scope)))
+        if formula.operator == "or":
+            return int(bool(left or evaluate(formula.right, scope)))
+        return combine(formula.operator, left, evaluate(formula.right, scope), formula.span)
+    if isinstance(formula, Conditional | Table):
+        chosen = branch_taken(formula, scope)
+        return None if chosen is None else evaluate(chosen, scope)
+    if isinstance(formula, Text):
+        parts = [part if isinstance(part, str) else evaluate(part, scope) for part in formula.parts]
+        return None if None in parts else "".join(map(as_text, parts))
+    if isinstance(formula, Unary):
+        operand = evaluate(formula.operand, scope)
+        return int(not operand) if formula.operator == "not" else combine("-", 0, operand, formula.span)
+    if isinstance(formula, Call):
+        return _call(formula, scope)
+    return scope.aggregate(formula)
+
+
+def branch_taken(formula: Conditional | Table, scope: Scope) -> Formula | None:
+    if isinstance(formula, Conditional):
+        return formula.then if evaluate(formula.condition, scope) else formula.otherwise
+    row = as_number(evaluate(formula.position, scope), formula.span)
+    return formula.rows[row - 1] if isinstance(row, int) and 1 <= row <= len(formula.rows) else None
+
+
+def combine(sign: str, left: Result, right: Result, span: Span) -> Result:
+    if sign in ("=", "!="):
+        same = (
+            match_key(left) == match_key(right)
+            if isinstance(left, str) and isinstance(right, str)
+            else left == right
+        )
+        return int(same == (sign == "="))
+    if left is None or right is None:
+        return 0 if sign in _ORDERINGS else None
+    if isinstance(left, str) or isinstance(right, str):
+        if sign != "+":
+            raise _not_a_number(span)
+        return within_limits(as_text(left) + as_text(right), span)
+    if sign in _ORDERINGS:
+        return int(_ORDERINGS[sign](left, right))
+    try:
+        return within_limits(
+            _power(left, right, span) if sign == "^" else _ARITHMETIC[sign](left, right), span
+        )
+    except ZeroDivisionError:
+        hint = "divide by something that is never 0, such as max(1, ...)"
+        raise Fault(Code.DIVISION_BY_ZERO, span, "this rule divides by zero", hint) from None
+
+
+def fold(function: str, results: Iterable[Result], span: Span) -> Result:
+    """Give the sum, count, min or max of figures. Those that are `none` are left out."""
+    numbers = [number for result in results if (number := as_number(result, span)) is not None]
+    if function in ("min", "max"):
+        return _NUMERIC_FUNCTIONS[function](numbers, default=None)  # type: ignore[no-any-return]
+    return len(numbers) if function == "count" else within_limits(sum(numbers), span)
+
+
+def as_text(result: Result) -> str:
+    return "" if result is None else result if isinstance(result, str) else show_number(result)
+
+
+def as_number(result: Result, span: Span) -> Number | None:
+    if isinstance(result, str):
+        raise _not_a_number(span)
+    return result
+
+
+def within_limits(result: Result, span: Span) -> Result:
+    if result is None:
+        return None
+    if isinstance(result, str):
+        if len(result) > limits.LONGEST_CALCULATED_TEXT:
+            message = f"this rule makes text of more than {limits.LONGEST_CALCULATED_TEXT:,} characters"
+            raise Fault(Code.PAST_LIMIT, span, message, "shorten what it joins")
+        return result
+    if abs(result.numerator) > limits.LARGEST_NUMBER or result.denominator > limits.LARGEST_NUMBER:
+        raise _too_large(span)
+    return result.numerator if result.denominator == 1 else result
+
+
+def _power(base: Number, exponent: Number, span: Span) -> Number:
+    if not isinstance(exponent, int):
+        raise Fault(Code.BAD_RULE, span, "a power must be a whole number", "round it with floor or ceil")
+    if abs(exponent) > _LARGEST_EXPONENT:
+        raise _too_large(span)
+    return Fraction(base) ** exponent
+
+
+def _call(call: Call, scope: Scope) -> Result:
+    first = call.arguments[0]
+    if call.function == "detail" and isinstance(first, Name):
+        return scope.detail_of(first.path)
+    results = (evaluate(argument, scope) for argument in call.arguments)
+    if call.function == "either":
+        return next((result for result in results if result is not None), None)
+    if call.function == "levelsof":
+        return scope.levels_of(as_text(next(results)))
+    if call.function == "nearly":
+        typed, known = map(as_text, results)
+        return int(match_key(typed) != match_key(known) and nearly(typed, by_key([known])) is not None)
+    numbers = [as_number(result, call.span) for result in results]
+    if call.function not in _NUMERIC_FUNCTIONS:
+        raise Unknown
+    return None if None in numbers else within_limits(_NUMERIC_FUNCTIONS[call.function](*numbers), call.span)
+
+
+def _not_a_number(span: Span) -> Fault:
+    return Fault(
+        Code.BAD_RULE, span, "this rule has text where it needs a number", "take the quotes off the number"
+    )
+
+
+def _too_large(span: Span) -> Fault:
+    message = f"this rule reaches a number beyond {limits.LARGEST_NUMBER:,}"
+    return Fault(Code.PAST_LIMIT, span, message, "lower the figures that go into it")

@@ -1,0 +1,226 @@
+"""Checks that every name in a rule stands for something, before any sheet uses the rule."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from besm_dsl.diagnostics import Code, Diagnostic, Fix
+from besm_dsl.names import by_key, listed, match_key, suggest
+from besm_dsl.rules import vocabulary
+from besm_dsl.rules.rule import ENTRY_KINDS, Rule
+from besm_dsl.rules.ruleset import Ruleset
+from besm_dsl.rules.schema import shapes_for
+from besm_dsl.source import Span
+from besm_dsl.syntax.rule_tree import Aggregate, Call, Effect, Formula, Name, parts_of
+
+_NAMED_KINDS = (*ENTRY_KINDS, "derived", "switch", "genre")
+_LONGEST_LINEAGE = 30
+
+
+def validate(part: Rule, key: str, ruleset: Ruleset) -> Iterator[Diagnostic]:
+    """Check the lines of one `define` or `change`. `key` is that of the rule which they are part of."""
+    if ancestry := list(_check_ancestry(ruleset.as_written(part.kind, key), ruleset, [])):
+        yield from ancestry
+        return
+    whole = ruleset.find(part.kind, key)
+    assert whole
+    checker = _Checker(whole, ruleset)
+    yield from checker.lines(part, frozenset())
+    for option in part.options.values():
+        yield from _check_ancestry(option, ruleset, [])
+        complete = whole.options.get(option.key, option)
+        yield from checker.lines(option, vocabulary.OPTION_NAMES | set(complete.values))
+    if whole.broken:
+        return
+    if whole.kind in ENTRY_KINDS and "cost" not in whole.settings and "price" not in whole.values:
+        yield Diagnostic(
+            Code.BAD_RULE, part.span, f"{part.name} has no cost", "add its points per level, as in cost: 2"
+        )
+    if whole.kind == "derived" and not whole.formula:
+        hint = f"write: define derived {part.name} = body * 2"
+        yield Diagnostic(Code.BAD_RULE, part.span, f"{part.name} has no formula", hint)
+
+
+def _check_ancestry(
+    rule: Rule, ruleset: Ruleset, descendants: list[Rule], cleared: set[Span] | None = None
+) -> Iterator[Diagnostic]:
+    cleared = set() if cleared is None else cleared
+    spellings = {**ruleset.index.spellings.get(rule.kind, {}), **ruleset.index.spellings["trait"]}
+    for word in rule.words("like"):
+        span = rule.settings["like"].span
+        name = spellings.get(match_key(word))
+        if name is None:
+            yield _unknown(word, span, "trait", spellings)
+            continue
+        kind = "trait" if match_key(word) in ruleset.index.spellings["trait"] else rule.kind
+        base = ruleset.as_written(kind, match_key(name))
+        line = [*descendants, rule]
+        if any(each.span == base.span for each in line):
+            first = min(line, key=lambda each: each.key)
+            yield Diagnostic(
+                Code.CYCLE,
+                first.settings["like"].span,
+                f"{first.name} is in the end like itself",
+                "remove one like",
+            )
+        elif len(line) > _LONGEST_LINEAGE:
+            yield Diagnostic(
+                Code.PAST_LIMIT, span, f"like goes more than {_LONGEST_LINEAGE} steps deep", "use fewer steps"
+            )
+        elif base.span not in cleared:
+            cleared.add(base.span)
+            yield from _check_ancestry(base, ruleset, line, cleared)
+
+
+class _Checker:
+    def __init__(self, rule: Rule, ruleset: Ruleset) -> None:
+        self.rule = rule
+        self.ruleset = ruleset
+        self.index = ruleset.index
+        self.is_entry = rule.kind not in ("derived", "place")
+        own = {
+            *rule.values,
+            *ruleset.options_by_spelling(rule),
+            *vocabulary.CONSTANTS,
+            *vocabulary.BLOCK_NAMES,
+        }
+        self.own = own | self.index.place_values | (vocabulary.ENTRY_NAMES if self.is_entry else set())
+
+    @cached_property
+    def given(self) -> set[str]:
+        """The names that an entry gains in one place or another."""
+        placed = (self.ruleset.in_place(self.rule, place) for place in self.ruleset.all("place"))
+        return {name for rule in placed for name in (*rule.values, *rule.options)}
+
+    def lines(self, part: Rule, local: frozenset[str]) -> Iterator[Diagnostic]:
+        yield from self._settings(part)
+        formulas = [part.formula, *(setting.formula for setting in part.settings.values())]
+        for key, value in part.values.items():
+            formulas += [value.formula, value.condition]
+            meaning = self.ruleset.meaning(key)
+            if meaning and meaning.kind in ("stat", "derived") and not value.private:
+                hint = f"write {value.name} += ... to add to it, or give this value another name"
+                yield Diagnostic(
+                    Code.BAD_RULE, value.span, f"{meaning.title} cannot be set with = here", hint
+                )
+            elif key in vocabulary.ENTRY_NAMES - vocabulary.CHANGEABLE_ENTRY_NAMES or key == "cost":
+                hint = "for points per level write cost: with a colon; for a value of your own, choose another name"
+                yield Diagnostic(Code.BAD_RULE, value.span, f"{value.name} cannot be set with =", hint)
+        for effect in part.effects:
+            yield from self._target(effect, local)
+            formulas += [effect.amount, effect.bound, effect.situation, effect.condition]
+        for check in part.checks:
+            formulas += [check.message, check.hint, check.condition]
+        for formula in filter(None, formulas):
+            yield from self._formula(formula, local, elsewhere=self.rule.kind == "trait")
+
+    def _settings(self, part: Rule) -> Iterator[Diagnostic]:
+        for key, setting in part.settings.items():
+            words: Iterable[str] = setting.value or ()
+            kinds = shapes_for(part.kind)[key].names
+            if key == "stat":
+                words, kinds = self.ruleset.stats_of(part)[0], ("stat", "derived")
+            known = self._spellings(kinds)
+            if key == "excludes" and self.rule.kind != "trait":
+                known = {s: found[0].name for s, found in self.ruleset.options_by_spelling(self.rule).items()}
+            for word in words if known else ():
+                if match_key(word) not in known:
+                    yield _unknown(word, setting.span, listed(kinds) or "option", known)
+
+    def _target(self, effect: Effect, local: frozenset[str]) -> Iterator[Diagnostic]:
+        *prefixes, key = effect.target.path
+        if unknown := list(self._name(effect.target, local, elsewhere=self.rule.kind == "trait")):
+            yield from unknown
+            return
+        meaning = self.ruleset.meaning(key)
+        changeable = {*self.rule.values, *vocabulary.CHANGEABLE_BLOCK_NAMES, *self.index.place_values}
+        changeable |= vocabulary.CHANGEABLE_ENTRY_NAMES | (
+            self.index.inner_names if self.rule.kind == "trait" else set()
+        )
+        is_value = prefixes == ["target"] or (not prefixes and key in changeable)
+        on_sheet = (
+            not is_value and not prefixes and meaning is not None and meaning.kind in ("stat", "derived")
+        )
+        is_grant = len(prefixes) == 1 and prefixes[0] in vocabulary.KIND_PREFIXES
+        is_grant |= not prefixes and meaning is not None and meaning.kind in vocabulary.KIND_PREFIXES
+        if effect.situation and not (on_sheet and effect.operator in ("+=", "-=")):
+            yield Diagnostic(
+                Code.BAD_RULE,
+                effect.span,
+                "when goes only with += or -= on a derived value",
+                "use if in its place",
+            )
+        elif not (is_value or on_sheet or (is_grant and effect.operator == "+=") or key in self.given):
+            hint = "an effect changes a value, a stat or a derived value, or grants levels with +="
+            yield Diagnostic(
+                Code.BAD_RULE, effect.span, f"{effect.target.span.text} cannot be changed this way", hint
+            )
+
+    def _formula(self, formula: Formula, local: frozenset[str], *, elsewhere: bool) -> Iterator[Diagnostic]:
+        """`elsewhere` is true where names belong to an entry that is not known yet."""
+        if isinstance(formula, Name):
+            yield from self._name(formula, local, elsewhere=elsewhere)
+        elif isinstance(formula, Call):
+            yield from _check_call(formula)
+        elif isinstance(formula, Aggregate):
+            elsewhere = True
+            if formula.function not in vocabulary.AGGREGATES or (
+                formula.each is None and formula.function != "count"
+            ):
+                hint = "write sum(level for Name), min(...), max(...) or count(for Name)"
+                yield Diagnostic(Code.BAD_RULE, formula.span, "this cannot be worked out over entries", hint)
+            known = self._spellings(ENTRY_KINDS) | by_key((*vocabulary.GROUPS, "same"))
+            yield from self._prefixes(formula.over)
+            if formula.over.path[-1] not in known:
+                yield _unknown(formula.over.span.text, formula.over.span, "entry", known)
+        for part in parts_of(formula):
+            yield from self._formula(part, local, elsewhere=elsewhere)
+
+    def _name(self, name: Name, local: frozenset[str], *, elsewhere: bool) -> Iterator[Diagnostic]:
+        *prefixes, key = name.path
+        yield from self._prefixes(name)
+        last = prefixes[-1] if prefixes else ""
+        kinds = ("place",) if last == "in" else (last,) if last in vocabulary.KIND_PREFIXES else _NAMED_KINDS
+        if any(key in self.index.spellings[kind] for kind in kinds):
+            return
+        others = self.own | local if kinds == _NAMED_KINDS else set()
+        if others and (elsewhere or prefixes):
+            others |= self.index.inner_names | vocabulary.ENTRY_NAMES | vocabulary.OPTION_NAMES
+        if key not in others and not (others and key in self.given):
+            known = {other: other for other in sorted(others)} | self._spellings(kinds)
+            yield _unknown(
+                name.span.text.rpartition(".")[2], name.span, "figure" if others else kinds[0], known
+            )
+
+    def _prefixes(self, name: Name) -> Iterator[Diagnostic]:
+        for prefix in name.path[:-1]:
+            if prefix not in vocabulary.PREFIXES:
+                yield _unknown(prefix, name.span, "prefix", by_key(sorted(vocabulary.PREFIXES)))
+
+    def _spellings(self, kinds: Iterable[str]) -> dict[str, str]:
+        return {key: name for kind in kinds for key, name in self.index.spellings[kind].items()}
+
+
+def _check_call(call: Call) -> Iterator[Diagnostic]:
+    if call.function not in vocabulary.FUNCTIONS:
+        known = by_key(vocabulary.FUNCTIONS)
+        problem = _unknown(call.span.text, call.span, "function", known)
+        yield (
+            problem if problem.fix else problem._replace(hint=f"write * to multiply, or use {listed(known)}")
+        )
+        return
+    fewest, most = vocabulary.FUNCTIONS[call.function]
+    if not fewest <= len(call.arguments) <= most:
+        wanted = f"{fewest}" if fewest == most else f"{fewest} or more"
+        message = f"{call.span.text} takes {wanted} in its parentheses, and has {len(call.arguments)}"
+        yield Diagnostic(Code.BAD_RULE, call.span, message, "part its figures with commas")
+    elif call.function == "detail" and not isinstance(call.arguments[0], Name):
+        yield Diagnostic(
+            Code.BAD_RULE, call.span, "detail takes the name of an option", "write it without quotes"
+        )
+
+
+def _unknown(typed: str, span: Span, what: str, known: dict[str, str]) -> Diagnostic:
+    meant = suggest(typed, known)
+    hint = f"did you mean {meant}?" if meant else "define it, or check its spelling"
+    fix = Fix(span, meant) if meant and span.text == typed else None
+    return Diagnostic(Code.UNKNOWN_NAME, span, f"these rules have no {what} called {typed}", hint, fix=fix)

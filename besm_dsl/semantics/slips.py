@@ -1,0 +1,94 @@
+"""Warns of lines that are legal but were probably meant otherwise."""
+
+import re
+from collections.abc import Sequence
+
+from besm_dsl.diagnostics import Code, Diagnostic, Fix
+from besm_dsl.names import match_key
+from besm_dsl.rules.rule import ENTRY_KINDS
+from besm_dsl.rules.ruleset import Ruleset
+from besm_dsl.semantics.listing import Context
+from besm_dsl.source import Span
+from besm_dsl.syntax import keys
+from besm_dsl.syntax.characters import for_lexing
+from besm_dsl.syntax.parser import parse_part
+from besm_dsl.syntax.scanner import indentation
+from besm_dsl.syntax.tree import Entry, Field, Head, Section, Statement
+
+# The start of a name or key, after a comma.
+_CANDIDATE = re.compile(
+    r"""[,;] *(?:([^\W\d_][^\d,;:=("“]{0,50}?) *(?:(?:level|lvl?|rank)\b|[\d:=("“])|["“][^"“”]{1,40}["”] *:)""",
+    re.I,
+)
+_MOST_CANDIDATES = 8
+
+
+def check_text_and_indentation(statements: Sequence[Statement], context: Context) -> None:
+    for index, statement in enumerate(statements):
+        if isinstance(statement, Field) and (statement.own or statement.key in keys.PRINTED):
+            check_swallowed(statement.text_span, context, is_secret=statement.key == "secret")
+        elif isinstance(statement, Entry):
+            if statement.note:
+                check_swallowed(statement.note.span, context)
+            if not statement.body and index + 1 < len(statements):
+                _check_braces(statement, statements[index + 1], context)
+
+
+def check_swallowed(text: Span, context: Context, *, is_secret: bool = False) -> None:
+    plain = for_lexing(text.text)
+    if plain.startswith(('"""', "“““", "“””")):
+        return
+    candidates = [
+        found for found in _CANDIDATE.finditer(plain) if not found[1] or _is_known(found[1], context.ruleset)
+    ]
+    for found in candidates[:_MOST_CANDIDATES]:
+        comma = Span(text.source, text.start + found.start(), text.start + found.start() + 1)
+        tail = Span(text.source, comma.end + len(found[0][1:]) - len(found[0][1:].lstrip()), text.end)
+        part = parse_part(tail)
+        if (
+            part.statements
+            and not part.diagnostics
+            and all(_is_valid(each, context.ruleset) for each in part.statements)
+        ):
+            # A secret's words must not get out through a message.
+            what = "what follows this comma" if is_secret or "secret" in plain.lower() else tail.text[:60]
+            hint = "text runs to the end of its line; to make this count, give it a line of its own"
+            fix = Fix(Span(text.source, comma.start, tail.start), "\n" + " " * indentation(text))
+            context.report(
+                Diagnostic(
+                    Code.SWALLOWED_TEXT, tail, f"{what} is read as part of the text before it", hint, fix=fix
+                )
+            )
+            return
+
+
+def _is_known(name: str, ruleset: Ruleset) -> bool:
+    key = match_key(name)
+    return key in keys.SPELLINGS or any(
+        key in ruleset.index.spellings[kind] for kind in (*ENTRY_KINDS, "derived")
+    )
+
+
+def _is_valid(statement: Statement, ruleset: Ruleset) -> bool:
+    if isinstance(statement, Entry):
+        return _is_known(statement.name, ruleset) and bool(
+            statement.level or statement.label or statement.options
+        )
+    if isinstance(statement, Field):
+        return statement.own or _is_known(statement.key, ruleset)
+    return isinstance(statement, Head | Section)
+
+
+def _check_braces(entry: Entry, following: Statement, context: Context) -> None:
+    rule = context.ruleset.find("attribute", match_key(entry.name))
+    if rule is None or "holds" not in rule.settings or context.nesting_is_guessed:
+        return
+    starts_line = not following.span.source.line(following.span.line)[: following.span.column - 1].strip(
+        " \t-*•"
+    )
+    # Entries that follow `attributes:` on its line may well continue, indented, on the next.
+    opens_line = ":" not in entry.span.source.line(entry.span.line)[: entry.span.column - 1]
+    if starts_line and opens_line and indentation(following.span) > indentation(entry.span):
+        message = f"the lines indented under {rule.title} are not inside it"
+        hint = "only braces nest: put { at the end of this line, and } after the last line that it holds"
+        context.report(Diagnostic(Code.MISSING_BRACES, entry.span, message, hint))

@@ -1,0 +1,51 @@
+"""Evens out the characters that editors, keyboards and word processors put in a file."""
+
+import unicodedata
+
+_SPACES = [
+    0x09,
+    0x0B,
+    0x0C,
+    0x85,
+    0xA0,
+    0x1680,
+    *range(0x2000, 0x200B),
+    0x2028,
+    0x2029,
+    0x202F,
+    0x205F,
+    0x3000,
+]
+_CONTROLS = [*range(0x0A), *range(0x0B, 0x20), *range(0x7F, 0xA0)]
+_DIRECTION_MARKS = [0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_INVISIBLE = [*_CONTROLS, *_DIRECTION_MARKS, 0xAD, 0x200B, 0x2060, 0xFEFF]
+
+_FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+_FOR_LEXING = dict.fromkeys(_INVISIBLE + _SPACES, " ") | _FULL_WIDTH | {0x3001: ",", 0x2010: "-", 0x2011: "-"}
+_FOR_READING = dict.fromkeys(_INVISIBLE, "") | dict.fromkeys(_SPACES, " ")
+_FOR_SHOWING = dict.fromkeys([*_INVISIBLE, *range(0xD800, 0xE000), 0x0A], "\ufffd") | dict.fromkeys(
+    _SPACES, " "
+)
+
+
+def for_lexing(text: str) -> str:
+    """Swap each look-alike for the plain character. Offsets stay as they were."""
+    return text.translate(_FOR_LEXING)
+
+
+def clean(text: str) -> str:
+    """Give a player's words as they are to be printed: composed, with plain spaces and nothing invisible."""
+    return unicodedata.normalize("NFC", text.translate(_FOR_READING)).strip()
+
+
+def for_showing(line: str) -> str:
+    """Make one line safe for a terminal, character for character."""
+    return line.translate(_FOR_SHOWING)
+
+
+def unquote(text: str) -> str:
+    """Take off one pair of quotes, if the pair encloses the whole text."""
+    inside = text[1:-1]
+    if len(text) < 2 or text[0] not in '"“”„「' or text[-1] not in '"“”」':
+        return text
+    return text if text[0] == '"' and '"' in inside.replace('""', "") else inside.replace('""', '"')

@@ -1,0 +1,55 @@
+"""What the readers of statements and of rules share: the text, and what they have found in it."""
+
+import re
+
+from lark import Token
+
+from besm_dsl import limits
+from besm_dsl.diagnostics import Code, Diagnostic
+from besm_dsl.source import Source, Span
+from besm_dsl.syntax.characters import clean, for_lexing
+from besm_dsl.syntax.grammars import Refused, end_of, start_of
+from besm_dsl.syntax.tree import Comment
+
+
+class Scanner:
+    def __init__(self, source: Source, start: int = 0, end: int | None = None) -> None:
+        self.source = source
+        self.base = start
+        # The added line end lets the last statement end as all others do.
+        self.text = for_lexing(source.text[start:end]) + "\n"
+        self.comments: list[Comment] = []
+        self.diagnostics: list[Diagnostic] = []
+
+    def span(self, start: int, end: int) -> Span:
+        """Give the place of some of the text, less the spaces at its end."""
+        end = start + len(self.text[start:end].rstrip())
+        return Span(self.source, self.base + start, self.base + end)
+
+    def span_of(self, token: Token) -> Span:
+        return self.span(start_of(token), end_of(token))
+
+    def words(self, token: Token) -> str:
+        return clean(self.span_of(token).text)
+
+    def keep_comment(self, token: Token) -> None:
+        if token[0] == "#":
+            self.comments.append(Comment(self.words(token), self.span_of(token)))
+
+    def skip(self, pattern: re.Pattern[str], offset: int) -> int:
+        match = pattern.match(self.text, offset)
+        return match.end() if match else offset
+
+
+def require_short_number(digits: str, span: Span) -> None:
+    if len(digits) > limits.TYPED_DIGITS:
+        message = f"this number has {len(digits)} digits, and the limit is {limits.TYPED_DIGITS}"
+        raise Refused(Diagnostic(Code.PAST_LIMIT, span, message, "check it for a stuck key"))
+
+
+def indentation(span: Span) -> int:
+    """Measure the white space that starts the line on which a span starts."""
+    source = span.source
+    start = source.line_starts[span.line - 1]
+    lead = source.text[start : min(span.start, start + 200)]
+    return len(lead[: len(lead) - len(lead.lstrip())].expandtabs(4))
