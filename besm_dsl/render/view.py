@@ -100,7 +100,9 @@ def _entry(purchase: Purchase, edition: Edition, gm: bool) -> Entry:
         caption = f"{purchase.name} {level.text}".rstrip()
         contents = _panel(purchase.contents, purchase.label or purchase.name, caption, edition, gm)
     # An attack's options are explained once, in the table of attacks.
-    does = (purchase.does, *purchase.effects, *(() if is_attack else play.option_effects(purchase.options)))
+    does = [purchase.does, *purchase.effects]
+    if not is_attack:
+        does += [play.energy_use(purchase), *play.option_effects(purchase.options)]
     return Entry(
         name=purchase.name,
         label=purchase.label,

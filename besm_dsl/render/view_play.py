@@ -41,12 +41,19 @@ def edge_text(edge: int) -> str:
 def option_text(choice: Choice) -> str:
     text = f"{choice.name} “{choice.detail}”" if choice.detail else choice.name
     if choice.sign:
-        return f"{text} {choice.sign}{choice.count}"
-    return text if choice.count == 1 else f"{text} ×{choice.count}"
+        return f"{text} {choice.sign}{choice.times}"
+    return text if choice.times == 1 else f"{text} ×{choice.times}"
 
 
 def option_effects(options: tuple[Choice, ...]) -> list[str]:
     return [f"{choice.name}: {choice.does}" for choice in options if choice.does]
+
+
+def energy_use(purchase: Purchase) -> str:
+    """Say what a power costs to use, unless its own words already speak of Energy."""
+    cost = purchase.values.get("energy_cost")
+    said = " ".join((purchase.does, *(choice.does for choice in purchase.options)))
+    return f"{cost} Energy to use" if cost and cost.value != 0 and f"{cost} Energy" not in said else ""
 
 
 def title_of(purchase: Purchase) -> str:

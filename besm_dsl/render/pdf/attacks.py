@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from besm_dsl.render.pdf.context import Context
 from besm_dsl.render.pdf.rows import Cell, Section, column_headings, inner, item, table_rows
-from besm_dsl.render.pdf.text import Run, joined
+from besm_dsl.render.pdf.text import Run, joined, one_line
 from besm_dsl.render.pdf.theme import (
     FIGURE,
     FINE,
@@ -46,7 +46,9 @@ def attack_section(attacks: Sequence[AttackRow], width: float, context: Context)
         cells = []
         for x, (_, share, runs_of) in zip(lefts, columns, strict=True):
             first, under = runs_of(attack)
-            cells.append(Cell(x, share * scale - _GAP, [*first, ("\n", FINE), *under]))
+            # The small type runs on beside a figure where there is room for all of it.
+            gap = "   " if one_line(*first, ("   ", FINE), *under).width <= share * scale - _GAP else "\n"
+            cells.append(Cell(x, share * scale - _GAP, [*first, (gap, FINE), *under]))
         rows += item(table_rows(cells, SMALL_LEADING))
     headings = column_headings((column[0], x, "left") for x, column in zip(lefts, columns, strict=True))
     return context.section("Attacks", rows, width, headings)

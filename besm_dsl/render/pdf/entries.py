@@ -32,7 +32,7 @@ from besm_dsl.render.pdf.theme import (
     Palette,
 )
 from besm_dsl.render.view import entries_of
-from besm_dsl.render.view_rows import Entry, Level, Panel, Roll
+from besm_dsl.render.view_rows import Entry, Level, Panel, Points, Roll
 
 # Columns, measured from the right edge.
 _COST = 20.0
@@ -43,9 +43,14 @@ _ROLL = 37.0
 _MOST_PIPS = 12
 
 
-def entry_section(title: str, entries: Sequence[Entry], width: float, context: Context) -> list[Section]:
+def entry_section(
+    title: str, entries: Sequence[Entry], width: float, context: Context, budget: Points | None = None
+) -> list[Section]:
     right = inner(width)
     rows = [row for entry in entries for row in _entry_rows(entry, right, 0, context)]
+    if rows and budget:
+        rows[-1].keep = True
+        rows += item(budget_rows(budget, right, context.palette))
     return context.section(title, rows, width, entry_headings(right))
 
 

@@ -54,7 +54,8 @@ def ledger_section(
 
 def sum_rows(points: Points, right: float, palette: Palette) -> list[Row]:
     """Write the ledger as a sum, with a name under each figure."""
-    terms = [("+" if index else "", name, cost) for index, (name, cost) in enumerate(points.lines)]
+    terms = [("", name, cost) for name, cost in points.lines[:1]]
+    terms += [("+", name, cost) for name, cost in points.lines[1:]]
     terms.append(("=" if terms else "", "Spent", points.spent))
     if points.available or not points.spent:
         terms += [("of", "Budget", points.available), ("", "Unspent", points.left)]

@@ -20,7 +20,6 @@ from besm_dsl.render.pdf.theme import (
     PADDING,
     SMALL_BOLD,
     SUBTITLE,
-    TITLE,
     WHITE,
     Palette,
 )
@@ -31,7 +30,8 @@ _MOST_DETAIL_ROWS = 5
 _DETAIL_GAP = 12.0
 _TONE_PITCH = 5.0
 _PANEL_LEAN = LEAN * 0.7
-_LONG_TITLE = Style("display", 19, INK)
+# The sizes of a title, each with the most lines that it may take.
+_TITLES = ((Style("display", 36, INK), 1), (Style("display", 27, INK), 2), (Style("display", 19, INK), 3))
 
 
 def masthead(
@@ -49,7 +49,7 @@ def masthead(
     title_width = width - sum(part + GUTTER for part in (portrait_width, figure_width) if part)
     room = title_width - 2 * _INSET - 8
 
-    style = TITLE if len(wrap([(name[:200], TITLE)], room)) <= 2 else _LONG_TITLE
+    style = next((s for s, most in _TITLES if len(wrap([(name[:200], s)], room)) <= most), _TITLES[-1][0])
     name_lines = context.fit("Name", name, style, room, 3)
     leading = style.size * 1.12
     facts = _details(details, room, context)

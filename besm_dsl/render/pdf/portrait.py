@@ -55,7 +55,7 @@ def _decoded(data: bytes) -> "Image":
             picture.draft(None, (_LONGEST_SIDE, _LONGEST_SIDE))
             if picture.mode.startswith("I;16"):
                 picture = picture.convert("I").point(lambda grey: grey / 257)
-            if picture.mode != "RGB":
+            if picture.mode != "RGB" or picture.has_transparency_data:
                 picture = picture.convert("RGBA")
             picture.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
             return ImageOps.exif_transpose(picture).convert("RGBA")

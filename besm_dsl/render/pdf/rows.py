@@ -139,6 +139,7 @@ class Section:
             if row.starts and index:
                 between = y + (air + _ITEM_SPACE) / 2
                 hairlines.append(((PADDING + indent_of(row.depth), between), (right, between)))
+                top = between + 2 if row.depth > rows[index - 1].depth == 0 else top
                 y += air
             drawing.place(row, PADDING, y + _ITEM_SPACE * row.starts)
             y += row.height

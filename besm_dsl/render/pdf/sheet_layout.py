@@ -13,7 +13,7 @@ from besm_dsl.render.pdf.rows import Bare, Row, Section, inner, item, text_rows
 from besm_dsl.render.pdf.stat_figure import figure_stats
 from besm_dsl.render.pdf.text import Run
 from besm_dsl.render.pdf.theme import FINE, NAME, SMALL, palette_of
-from besm_dsl.render.pdf.tiles import strips, track_tile, uses_tile, value_tile
+from besm_dsl.render.pdf.tiles import strips, track_tile, uses_tile, value_tile, variants_text
 from besm_dsl.render.view import entries_of, panels_within
 from besm_dsl.render.view_rows import Field, Panel, SheetView, Value
 
@@ -79,11 +79,15 @@ def _panel_head(panel: Panel, view: SheetView, width: float, context: Context) -
 
 
 def _panel_body(panel: Panel, width: float, context: Context) -> list[Section]:
+    if panel.attributes and len(panel.attributes) == len(entries_of(panel)) and not panel.remarks:
+        # A single list is its own ledger.
+        lists = entry_section("Attributes", panel.attributes, width, context, panel.points)
+    else:
+        lists = _lists(panel, width, context) + ledger_section(panel, width, context)
     return [
         *context.section("Picture", picture_rows(context.picture_of(panel.portrait), inner(width)), width),
         *facts_section("Details", panel.details, width, context),
-        *_lists(panel, width, context),
-        *ledger_section(panel, width, context),
+        *lists,
         *prose_sections(panel.prose, width, context),
     ]
 
@@ -109,7 +113,7 @@ def _play_sections(
 def _minor_rows(values: Sequence[Value], width: float) -> list[Row]:
     runs: list[Run] = []
     for value in values:
-        variants = "".join(f", {variant.text} {variant.name}" for variant in value.variants)
+        variants = f" ({variants_text(value)})" if value.variants else ""
         runs += [(value.name + " ", SMALL), (value.text, NAME), (variants, SMALL), ("      ", FINE)]
     return item(text_rows(runs, width, 11))
 

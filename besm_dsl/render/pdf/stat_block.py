@@ -1,15 +1,17 @@
 """A whole character in a few dense lines, with Health boxes, for the GM's summary."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from besm_dsl.render.pdf.prose import labelled_rows
 from besm_dsl.render.pdf.rows import Cell, Row, Section, inner, item, table_rows, text_rows
-from besm_dsl.render.pdf.text import Run, joined
+from besm_dsl.render.pdf.text import Run, joined, one_line
 from besm_dsl.render.pdf.theme import (
+    FIGURE,
     FINE,
     FINE_BOLD,
+    FINE_LEADING,
     HEADING,
-    NAME,
     NOTE,
     SMALL,
     SMALL_BOLD,
@@ -18,11 +20,12 @@ from besm_dsl.render.pdf.theme import (
     Palette,
     palette_of,
 )
-from besm_dsl.render.pdf.tiles import draw_track
+from besm_dsl.render.pdf.tiles import draw_track, variants_text
 from besm_dsl.render.view import entries_of, panels_within
 from besm_dsl.render.view_rows import AttackRow, Entry, Panel, SheetView, Value
 
 _LABEL_WIDTH = 35.0
+_VALUE_GAP = 4.0
 
 
 def stat_block(view: SheetView, width: float) -> Section:
@@ -81,8 +84,8 @@ def _panel_rows(panel: Panel, width: float) -> Iterator[Row]:
     yield from text_rows(
         joined((f"{f.title}: {f.text}", SMALL_GREY) for f in panel.details), width, SMALL_LEADING
     )
-    for values in (panel.stats, panel.values), (panel.tracks, panel.protections):
-        yield from text_rows([run for group in values for v in group for run in _value_runs(v)], width, 11)
+    values = (*panel.stats, *panel.values, *panel.tracks, *panel.protections)
+    yield from _value_rows(values, width)
     if health := panel.value("health"):
         track = Row(1.5)
         draw_track(track, health, width)
@@ -104,6 +107,27 @@ def _panel_rows(panel: Panel, width: float) -> Iterator[Row]:
         yield from item(labelled_rows(field, width))
 
 
-def _value_runs(value: Value) -> list[Run]:
-    variants = ", ".join(f"{variant.text} {variant.name}" for variant in value.variants)
-    return [(f"{value.name} {value.text}", NAME), (f" ({variants})    " if variants else "    ", SMALL)]
+def _value_rows(values: Sequence[Value], width: float) -> Iterator[Row]:
+    """Set figures side by side, each under its name."""
+    groups: list[list[tuple[Value, float]]] = []
+    used = width
+    for value in values:
+        needed = min(
+            max(one_line((value.name, FINE_BOLD)).width, one_line((value.text, FIGURE)).width) + 1, width / 3
+        )
+        used += needed + _VALUE_GAP
+        if used > width:
+            groups.append([])
+            used = needed + _VALUE_GAP
+        groups[-1].append((value, needed))
+    for group in groups:
+        gap = min((width - sum(needed for _, needed in group)) / len(group), 3 * _VALUE_GAP)
+        lefts = accumulate((needed + gap for _, needed in group), initial=0.0)
+        cells = [
+            Cell(x, needed + gap, [(value.name + "\n", FINE_BOLD), (value.text, FIGURE)], "center")
+            for x, (value, needed) in zip(lefts, group, strict=False)
+        ]
+        yield from table_rows(cells, FINE_LEADING)
+    for value in values:
+        if value.variants:
+            yield from text_rows([(f"{value.name} {variants_text(value)}", SMALL)], width, SMALL_LEADING)

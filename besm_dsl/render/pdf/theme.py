@@ -20,7 +20,6 @@ PALE: Color = (0.88, 0.88, 0.9)
 WHITE: Color = (1.0, 1.0, 1.0)
 ALARM: Color = (0.75, 0.05, 0.1)
 
-TITLE = Style("display", 27, INK)
 NUMERAL = Style("display", 22, INK)
 SUBTITLE = Style("display", 13, INK)
 FIGURE = Style("display", 10.5, INK)

@@ -87,18 +87,22 @@ def value_tile(value: Value, context: Context) -> Tile:
     numeral_width = (numeral.width or 24) + 5 if is_large else 0
     name_width = one_line((value.name[:60], HEADING)).width
     aside_width = one_line((value.aside[:60], SMALL_BOLD)).width
-    beside = min(max(name_width, aside_width) + 0.1, 76) if is_large else 110
+    text_width = min(max(name_width, aside_width) + 0.1, 76) if is_large else 110
 
     def draw(width: float) -> Drawing:
         tile = Drawing()
+        beside = Drawing()
         name = context.fit("Value", value.name, HEADING, width - numeral_width, 2)
-        tile.write_lines(name, 0, 13.5, 9.5)
-        tile.height = 6.5 + 9.5 * len(name)
         aside = SMALL_BOLD.colored(context.palette.deep)
-        _add_text(tile, value.name, value.aside, aside, width - numeral_width, context)
+        _add_text(beside, value.name, value.aside, aside, width - numeral_width, context)
+        beside.write_lines(name, 0, beside.height + 8, 9.5)
+        beside.height += 9.5 * len(name) + 1
+        # The name stands on the numeral's baseline, unless it needs more room than that leaves.
+        top = max(25.5 - beside.height, 5) if is_large else 5
+        tile.place(beside, numeral_width, top)
+        tile.height = max(top + beside.height, _TOP if is_large else 0)
         if is_large:
-            tile.write(numeral, width - 1, 23, "right")
-            tile.height = max(tile.height, _TOP)
+            tile.write(numeral, 0, 23)
         else:
             _add_text(tile, value.name, value.text, FIGURE, width, context)
         _add_variants(tile, value, width, context)
@@ -106,28 +110,28 @@ def value_tile(value: Value, context: Context) -> Tile:
         return tile
 
     words = len(value.working) + sum(len(variant.name) + 8 for variant in value.variants)
-    return Tile(2 * _INSET + beside + numeral_width, 6 + min(words, 150), draw)
+    return Tile(2 * _INSET + text_width + numeral_width, 6 + min(words, 150), draw)
 
 
 def track_tile(value: Value, owner: str, context: Context) -> Tile:
     def draw(width: float) -> Drawing:
         tile = Drawing()
-        name = context.fit("Track", value.name, HEADING, width * 0.3, 1)
-        tile.write_lines(name, 0, 20, 0)
-        x = sum(line.width for line in name) + 4
-        figure = context.fit(value.name, value.text, NUMERAL, width * 0.4, 1)
-        tile.write_lines(figure, x, 23, 0)
-        x += (sum(line.width for line in figure) or 30) + 8
+        figure = context.fit(value.name, value.text, NUMERAL, width * 0.35, 1)
+        tile.write_lines(figure, 0, 23, 0)
+        x = (sum(line.width for line in figure) or 30) + 5
+        name = context.fit("Track", value.name, HEADING, width - _FIELD_WIDTH - 20 - x, 1)
+        tile.write_lines(name, x, 23, 0)
+        x += sum(line.width for line in name) + 8
 
         field = Box(width - _FIELD_WIDTH, 6, _FIELD_WIDTH, 20)
         tile.polygon(slab(field), context.palette.tint, INK, 0.6)
         tile.place(FormField(f"{owner[:80]}: {value.name[:40]}", field))
-        tile.label("now", FINE_BOLD, field.x - 3, 18.2, "right")
+        tile.label("now", FINE_BOLD, field.x - 3, 23, "right")
         room = field.x - 22 - x
         working = wrap([(value.working, FINE)], room) if room > 40 else []
         is_beside = 0 < len(working) <= 3
         if is_beside:
-            tile.write_lines(working, x, 18.2 - 3.5 * (len(working) - 1), 7)
+            tile.write_lines(working, x, 23 - 7 * (len(working) - 1), 7)
         tile.height = _TOP + 1
         draw_track(tile, value, width)
         _add_variants(tile, value, width, context)
@@ -135,7 +139,7 @@ def track_tile(value: Value, owner: str, context: Context) -> Tile:
             _add_text(tile, f"{value.name} {value.text}", value.working, FINE, width, context)
         return tile
 
-    return Tile(186, 400, draw)
+    return Tile(168, 400, draw)
 
 
 def draw_track(tile: Drawing, value: Value, width: float) -> None:
@@ -185,15 +189,18 @@ def tick_boxes(boxes: int) -> list[Run]:
     return [(drawn, _BOX), (f" ×{boxes}", SMALL_BOLD)]
 
 
-def variant_runs(variant: Value) -> list[Run]:
-    return [(variant.text + " ", SMALL_BOLD), (f"{variant.name} {variant.aside}", SMALL)]
+def variants_text(value: Value) -> str:
+    return "; ".join(f"{variant.text} {variant.name}" for variant in value.variants)
+
+
+def _variant_runs(variant: Value) -> list[Run]:
+    return [(variant.text + " ", SMALL_BOLD), (variant.name, SMALL)]
 
 
 def _add_variants(tile: Drawing, value: Value, width: float, context: Context) -> None:
-    lines = [line for variant in value.variants for line in wrap(variant_runs(variant), width)]
+    lines = [line for variant in value.variants for line in wrap(_variant_runs(variant), width)]
     if len(lines) > _MOST_VARIANT_LINES:
-        listed = "; ".join(f"{variant.text} {variant.name}" for variant in value.variants)
-        context.overflow.append(Field(value.name, (listed,)))
+        context.overflow.append(Field(value.name, (variants_text(value),)))
         lines = [one_line(("Varies: see below", SMALL_BOLD))]
     tile.write_lines(lines, 0, tile.height + 6.6, SMALL_LEADING)
     tile.height += SMALL_LEADING * len(lines)

@@ -1,0 +1,144 @@
+"""Sheets of any size keep every word. `printed` also checks each page's margins and overlaps."""
+
+import re
+from itertools import count
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from pdf.printed import PAPERS, STATS, printed
+
+on_both_papers = pytest.mark.parametrize("paper", PAPERS)
+FIELDS = "player concept race occupation age sex gender height weight description background equipment notes"
+
+
+def letters(number):
+    """Rule names hold no digits."""
+    return "".join("abcdefghij"[int(digit)] for digit in f"{number:03}")
+
+
+class Words:
+    """Hands out words that appear nowhere else."""
+
+    def __init__(self):
+        self.given = []
+        self._numbers = count()
+
+    def __call__(self, how_many=1):
+        words = [f"zq{next(self._numbers)}x" for _ in range(how_many)]
+        self.given += words
+        return " ".join(words)
+
+    def missing_from(self, text):
+        return set(self.given) - set(re.findall(r"zq\d+x", text))
+
+
+@on_both_papers
+def test_long_lists_run_on_under_repeated_headings(paper):
+    attributes = [f'Unique Attribute 1 "gift{n}x"' for n in range(70)]
+    weapons = [f'Weapon Attack 1 "gun{n}x"' for n in range(12)]
+    pdf = printed("\n".join(["npc: Rei", STATS, *attributes, 'Energy Power 6 "Ki" {', *weapons, "}"]), paper)
+    assert len(pdf.pages) > 1
+    for number, page in enumerate(pdf.pages, 1):
+        assert "Rei" in page.text and f"Page {number} of {len(pdf.pages)}" in page.text
+    assert all("Attributes" in panel and "Pts" in panel for panel in pdf.panels("gift"))
+    assert re.findall(r"gift(\d+)x", pdf.text) == [str(n) for n in range(70)]
+    # Each weapon is once among the attacks, and once in its pool.
+    assert re.findall(r"gun(\d+)x", pdf.text) == [str(n) for n in range(12)] * 2
+
+
+@on_both_papers
+@pytest.mark.parametrize("skills", [0, 1, 13, 22, 23, 24, 52])
+def test_any_number_of_skills(paper, skills):
+    names = [f"Lore{letters(n)}" for n in range(skills)]
+    rules = "".join(f"define skill {name} {{ cost: 1, stat: Mind }}\n" for name in names)
+    bought = "".join(f"{name} 1\n" for name in names)
+    pdf = printed(f"{rules}npc: Rei\ngenre: cyberpunk\nskill points: 60\n{STATS}\nskills:\n{bought}", paper)
+    assert re.findall(r"Lore[a-j]{3}", pdf.text) == names
+
+
+@on_both_papers
+def test_a_long_paragraph_flows_to_its_end(paper):
+    pdf = printed(f"npc: Rei\n{STATS}\nbackground: {'and so it went on ' * 520}ENDMARK", paper)
+    assert len(pdf.pages) > 1 and pdf.text.count("went") == 520
+    assert "ENDMARK" in pdf.pages[-1].text
+
+
+@on_both_papers
+def test_a_long_note_wraps_in_its_column(paper):
+    pdf = printed(f"npc: Rei\n{STATS}\nSpeed 1 -- {'ж' * 80} {'жжжж ' * 104}", paper)
+    note = [glyph for glyph in pdf.pages[0].glyphs if glyph.text == "ж"]
+    assert len(note) == 80 + 4 * 104
+    assert max(glyph.right for glyph in note) - min(glyph.left for glyph in note) < pdf.pages[0].width / 2
+
+
+def sheet_full_of_words(word, size):
+    def fields():
+        return "\n".join(
+            [*(f"{key}: {word(size)}" for key in FIELDS.split()), f'"{word(size)}": {word(size)}']
+        )
+
+    return f"""
+        npc: {word(size)}
+        genre: cyberpunk
+        earned: 1 CP -- {word(size)}
+        {fields()}
+        Body 4 -- {word(size)}
+        Mind 4, Soul 4
+        Divine Relationship 1 "{word(size)}" -- {word(size)}
+        Energy Power 2 "{word(size)}" {{
+          {fields()}
+          Force Field 1 "{word(size)}" -- {word(size)}
+          Weapon Attack 1 "{word(size)}" (only in "{word(size)}") -- {word(size)}
+        }}
+        Own a Big Mecha 1 "{word(size)}" {{
+          {fields()}
+          Weapon Attack 1 "{word(size)}" -- {word(size)}
+          defects: Marked 1 "{word(size)}" -- {word(size)}
+        }}
+        Own a Big Mecha 1 "{word(size)}" {{ Armor 1 -- {word(size)} }}
+        skills: Cooking 1 "{word(size)}" ({word(size)}) -- {word(size)}
+        defects: Phobia 1 ({word(size)}) -- {word(size)}
+    """
+
+
+@pytest.mark.parametrize(
+    ("paper", "size"), [("letter", 1), ("a4", 1), ("letter", 6), ("a4", 14), ("letter", 90)]
+)
+def test_every_typed_word_is_printed(paper, size):
+    word = Words()
+    assert word.missing_from(printed(sheet_full_of_words(word, size), paper).text) == set()
+
+
+def test_house_values_of_any_length_and_number():
+    word = Words()
+    rules = [f"define derived {'Very ' * n}Long{letters(n)} = {10**n}" for n in range(9)]
+    rules += [f'define derived Motto = "{word(80)}"', "define derived Sanity = 123456789 { track: yes }"]
+    situations = "\n".join(f'when "{word(3)}" acv += {n + 1}' for n in range(0))
+    rules.append(f"define attribute Knack {{ cost: 1, boxes = 500, text: {word(200)}\n{situations} }}")
+    text = printed("\n".join([*rules, "npc: Rei", STATS, "Knack 1"])).text
+    assert word.missing_from(text) == set()
+    assert all(f"Long{letters(n)}" in text for n in range(9)) and "×500" in text
+
+
+@settings(
+    max_examples=12, deadline=None, derandomize=True, database=None, suppress_health_check=list(HealthCheck)
+)
+@given(
+    paper=st.sampled_from(PAPERS),
+    notes=st.lists(st.integers(0, 40), max_size=25),
+    mecha=st.lists(st.tuples(st.integers(0, 3), st.integers(0, 10)), max_size=3),
+    story=st.integers(1, 600),
+)
+def test_generated_sheets_keep_every_word_and_their_ledgers_sum(paper, notes, mecha, story):
+    word = Words()
+    lines = [f"character: {word(2)}", "points: 80", STATS, f"background: {word(story)}"]
+    lines += [f'Unique Attribute 1 "{word()}"' + (f" -- {word(size)}" if size else "") for size in notes]
+    for weapons, parts in mecha:
+        held = [f'Weapon Attack 1 "{word()}"' for _ in range(weapons)]
+        held += [f'Unique Attribute 1 "{word()}"' for _ in range(parts)]
+        lines += [f'Own a Big Mecha 1 "{word()}" {{', *held, "}"]
+    text = printed("\n".join(lines), paper).text
+    assert word.missing_from(text) == set()
+    spent = 12 + len(notes) + 4 * len(mecha)
+    assert f"= {spent} Spent of 80 Budget {80 - spent} Unspent" in text

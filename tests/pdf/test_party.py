@@ -1,0 +1,67 @@
+import re
+
+import pytest
+from pdf.printed import PAPERS, STATS, Printed, sheets_of
+from support import HERO
+
+from besm_dsl.render.pdf.party import render_party
+
+on_both_papers = pytest.mark.parametrize("paper", PAPERS)
+
+
+def party(source, paper="letter", *, gm=False):
+    rendered = render_party(sheets_of(source), paper=paper, gm=gm)
+    assert rendered.diagnostics == []
+    return Printed(rendered.pdf)
+
+
+def guard(number, gifts=0):
+    lines = [f"npc: Guard{number}x", "genre: cyberpunk", STATS, "Combat Mastery 1, Damn Healthy 1"]
+    lines += [f'Unique Attribute 1 "gift number {n} of the guard"' for n in range(gifts)]
+    lines += ['Item of Power 1 { Weapon Attack 1 "Baton" (melee) }', "skills: Intimidation 1 (street)"]
+    return "\n".join([*lines, f"defects: Phobia 1 (last{number}x)", ""])
+
+
+def test_the_table_gives_combat_values_and_the_best_attack():
+    pdf = party(HERO)
+    (table,) = pdf.panels("Everyone")
+    assert "Kaede Arashi 9 7 11 85 55 17 0 Storm Palm roll 9, damage 54" in table
+    assert "Tsubame – – – 40 – – 20" in table
+    (defects,) = pdf.panels("Defects to exploit")
+    assert "Kaede Arashi Easily Distracted 1 “street food”" in defects
+    (block,) = pdf.panels("43 of 45 points")
+    assert " ".join(str(health) for health in range(85, 0, -5)) in block
+
+
+@on_both_papers
+def test_ten_small_npcs_take_two_pages_at_most(paper):
+    pdf = party("".join(map(guard, range(10))), paper)
+    assert len(pdf.pages) <= 2
+    # In the table, among the defects and over the block.
+    assert len(re.findall(r"Guard\dx \(?NPC", pdf.text)) == 30
+
+
+@on_both_papers
+def test_no_block_that_fits_on_a_page_is_split(paper):
+    sizes = [0, 40, 3, 70, 0, 150, 25, 60, 1]
+    pdf = party("".join(guard(number, gifts) for number, gifts in enumerate(sizes)), paper)
+    for number in range(len(sizes)):
+        (block,) = pdf.panels(f"Guard{number}x (NPC)")
+        assert f"last{number}x" in block and "Body 4" in block
+
+
+def test_a_block_longer_than_a_page_runs_on():
+    pdf = party(guard(1, 420))
+    assert len(pdf.panels("Guard1x (NPC)")) > 1
+    assert pdf.text.count("gift") == 420
+
+
+def test_secrets_need_gm():
+    source = f"npc: Rei\n{STATS}\nsecret: HUSH"
+    assert "HUSH" not in party(source).text
+    assert "HUSH" in party(source, gm=True).text
+
+
+def test_editions_can_be_mixed():
+    pdf = party(f"npc: Old\n{STATS}\nnpc: New\nrules: besm4\n{STATS}")
+    assert "high is good" in pdf.text and "or less" in pdf.text
