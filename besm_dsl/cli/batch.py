@@ -89,7 +89,7 @@ class Tally:
         paint = painter(console.is_colored(sys.stderr if err else sys.stdout))
         lines = [
             *(as_text(each, paint) for each in self.take(outcome)),
-            *(paint("good", line) for line in outcome.lines),
+            *(paint("good", line) for line in outcome.lines if line),
         ]
         if lines:
             console.say("\n".join(lines), err=err)

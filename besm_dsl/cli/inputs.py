@@ -56,7 +56,7 @@ def where(campaign: str | None, root: str | None) -> Where:
     return Where(Path(campaign) if campaign else None, Path(root) if root else None)
 
 
-def find_inputs(paths: Sequence[str]) -> Inputs:
+def find_inputs(paths: Sequence[str], *, quietly: bool = False) -> Inputs:
     found: dict[Path, Input] = {}
     failures: list[str] = []
     for typed in paths:
@@ -73,7 +73,7 @@ def find_inputs(paths: Sequence[str]) -> Inputs:
             failures.append(f"there is no file or folder {typed}{guess}")
         for each in files:
             found.setdefault(absolute(each.path), each)
-    for failure in failures:
+    for failure in () if quietly else failures:
         console.complain(failure)
     if not found:
         raise typer.Exit(console.COULD_NOT_RUN)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from besm_dsl import rulesets
@@ -9,12 +10,13 @@ from besm_dsl.diagnostics import Code, Diagnostic, Fix
 from besm_dsl.names import by_key, listed, match_key, suggest
 from besm_dsl.project.built_in import built_in, other_than
 from besm_dsl.rules.ruleset import Ruleset
-from besm_dsl.semantics.compiler import check_template, try_rules
+from besm_dsl.semantics.compiler import check_template, compile_sheet, try_rules
 from besm_dsl.semantics.listing import Context, SheetText
 from besm_dsl.semantics.settings import Settings, given_twice
-from besm_dsl.semantics.sheet import Portrait
+from besm_dsl.semantics.sheet import Portrait, Sheet
+from besm_dsl.source import Source, Span
 from besm_dsl.syntax.rule_tree import Definition
-from besm_dsl.syntax.tree import Field
+from besm_dsl.syntax.tree import Field, Head
 
 _OTHER_NAMES = {
     "2": "besm2",
@@ -76,6 +78,13 @@ class Table(NamedTuple):
             check_template(template, context)
             problems += context.problems
         return table
+
+
+def blank_sheet(name: str) -> Sheet:
+    """Give a character with nothing filled in, to show which figures an edition has."""
+    start = Span(Source(Path(), ""), 0, 0)
+    table = Table(built_in(name), {}, lambda field: Portrait(Path(), field.span))
+    return compile_sheet(SheetText(Head("character", "", start), ()), table.context(Settings()))
 
 
 def ruleset_named(settings: Settings, problems: list[Diagnostic]) -> Ruleset | None:

@@ -1,0 +1,116 @@
+"""besmc build"""
+
+import sys
+from collections.abc import Iterable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from besm_dsl import rulesets
+from besm_dsl.cli import console
+from besm_dsl.cli.batch import Outcome, Tally, run_each
+from besm_dsl.cli.building import OUTPUT_FOLDER, Style, build_file, plan
+from besm_dsl.cli.inputs import CampaignOption, GmOption, RootOption, Where, find_inputs, where
+from besm_dsl.numbers import counted
+
+_WORTH_A_BAR = 20
+
+
+class Paper(StrEnum):
+    LETTER = "letter"
+    A4 = "a4"
+
+
+def command(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="PATH...", help=".besm files, or folders to search.", show_default=False),
+    ] = None,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output", "-o", metavar="PATH", help="A folder, or one file's .pdf.", show_default="output"
+        ),
+    ] = None,
+    paper: Annotated[Paper, typer.Option(case_sensitive=False, help="The paper's size.")] = Paper.LETTER,
+    draft: Annotated[
+        bool, typer.Option("--draft", help="Build a sheet that has errors, and list them on it.")
+    ] = False,
+    gm: GmOption = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Build again at every save, until Ctrl-C.")] = False,
+    blank: Annotated[bool, typer.Option("--blank", help="Print an empty sheet to fill in by hand.")] = False,
+    rules: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The edition of a blank sheet.", show_default=rulesets.DEFAULT),
+    ] = None,
+    campaign: CampaignOption = None,
+    root: RootOption = None,
+) -> None:
+    """Check sheets, and make a printable PDF of each file."""
+    place, style = where(campaign, root), Style(paper.value, draft, gm)
+    if blank:
+        if paths:
+            console.stop("--blank takes no sheet; choose its edition with --rules, and its file with -o")
+        _build_blank(rules or rulesets.DEFAULT, output, style)
+    elif rules:
+        console.stop("--rules goes with --blank; a sheet names its edition in a rules: field")
+    elif not paths:
+        console.stop("name a sheet or a folder to build, as in: besmc build hero.besm")
+    elif watch:
+        from besm_dsl.cli.watch import watch_and_build
+
+        watch_and_build(paths, output, style, place)
+    else:
+        raise typer.Exit(_build(paths, output, style, place))
+
+
+def _build(paths: list[str], output: str | None, style: Style, place: Where) -> int:
+    inputs = find_inputs(paths)
+    jobs = plan(inputs, output, style)
+    tally = Tally(failed=inputs.failed)
+    built = 0
+    outcomes: Iterable[Outcome] = run_each(build_file, jobs, place)
+    if len(jobs) >= _WORTH_A_BAR and sys.stdout.isatty():
+        outcomes = _with_progress(outcomes, len(jobs))
+    for outcome in outcomes:
+        tally.show(outcome)
+        built += bool(outcome.lines)
+    if not built and tally.status() == console.CLEAN:
+        console.stop(f"there is no character, npc or mecha to build in {', '.join(paths)}")
+    if inputs.is_batch or tally.errors:
+        advice = ". To print a sheet that has errors, add --draft" if tally.errors and not style.draft else ""
+        console.say(
+            f"Built {counted(built, 'PDF')} from {counted(tally.files, 'file')}: {tally.problems}{advice}"
+        )
+    return tally.status()
+
+
+def _with_progress(outcomes: Iterable[Outcome], total: int) -> Iterable[Outcome]:
+    from rich.progress import MofNCompleteColumn, Progress
+
+    # With no thread to refresh it, the bar is safe to have while workers fork.
+    bar = Progress(*Progress.get_default_columns(), MofNCompleteColumn(), transient=True, auto_refresh=False)
+    with bar:
+        task = bar.add_task("Building", total=total)
+        for done, outcome in enumerate(outcomes, 1):
+            bar.update(task, completed=done, refresh=done % (total // 100 + 1) == 0)
+            # The bar stands in for a line about each file.
+            yield outcome._replace(lines=[""] if outcome.lines else [])
+
+
+def _build_blank(name: str, output: str | None, style: Style) -> None:
+    from besm_dsl.project.table import blank_sheet
+    from besm_dsl.render.pdf.blank import render_blank
+
+    if name.lower() not in rulesets.names():
+        console.stop(f"there are no rules called {name}: choose from {', '.join(rulesets.names())}")
+    sheet = blank_sheet(name.lower())
+    target = Path(output or OUTPUT_FOLDER)
+    target = target if target.suffix.lower() == ".pdf" else target / "blank.pdf"
+    if failure := console.write_file(
+        target, render_blank(sheet.edition, list(sheet.block.stats), sheet.block.derived, paper=style.paper)
+    ):
+        console.stop(failure)
+    console.say(f"Built {target}")

@@ -1,0 +1,99 @@
+"""besmc build --watch: builds again whenever a sheet, or anything that it uses, changes."""
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import typer
+from watchfiles import watch
+
+from besm_dsl.cli import console
+from besm_dsl.cli.batch import Tally, unreadable
+from besm_dsl.cli.building import Job, Style, build_analysis, plan
+from besm_dsl.cli.inputs import Inputs, Where, find_inputs
+from besm_dsl.project.analysis import analyze
+from besm_dsl.project.campaign import FILE_NAME
+from besm_dsl.project.project import absolute
+
+# An editor's save is several events within a few milliseconds.
+_QUIET_MS = 10
+# Some drives send no events, and a locked PDF sends none when it is freed.
+_LOOK_ANYWAY_MS = 1000
+
+Stamp = tuple[int, int, int] | None
+
+
+def watch_and_build(paths: list[str], output: str | None, style: Style, where: Where) -> None:
+    watcher = _Watcher(paths, output, style, where)
+    with suppress(KeyboardInterrupt):
+        watcher.build_stale(find_inputs(paths))
+        console.say("Watching for changes. Press Ctrl-C to stop.")
+        while True:
+            # Folders are watched, not files, since many editors save by putting a new file in place.
+            folders = watcher.folders()
+            events = watch(
+                *folders,
+                watch_filter=None,
+                recursive=False,
+                step=_QUIET_MS,
+                rust_timeout=_LOOK_ANYWAY_MS,
+                yield_on_timeout=True,
+                ignore_permission_denied=True,
+            )
+            with suppress(FileNotFoundError):
+                for _ in events:
+                    with suppress(typer.Exit):
+                        watcher.build_stale(find_inputs(paths, quietly=True))
+                    if watcher.folders() != folders:
+                        break
+
+
+class _Watcher:
+    def __init__(self, paths: list[str], output: str | None, style: Style, where: Where) -> None:
+        self.searched = {absolute(Path(path)) for path in paths if os.path.isdir(path)}
+        self.output = output
+        self.style = style
+        self.where = where
+        self.stamps: dict[Job, dict[Path, Stamp]] = {}
+        self.unwritten: dict[Job, str] = {}
+
+    def folders(self) -> set[Path]:
+        holding = {path.parent for stamps in self.stamps.values() for path, stamp in stamps.items() if stamp}
+        return {folder for folder in holding | self.searched if os.path.isdir(folder)} or {Path.cwd()}
+
+    def build_stale(self, inputs: Inputs) -> None:
+        project, tally = self.where.project(), Tally()
+        for job in plan(inputs, self.output, self.style):
+            changed = job not in self.stamps or any(
+                _stamp(path) != stamp for path, stamp in self.stamps[job].items()
+            )
+            if not changed and job not in self.unwritten:
+                continue
+            source = absolute(job.source)
+            # Stamps are taken before reading, so that a save during the build is not missed.
+            known = {source, *(folder / FILE_NAME for folder in source.parents), *self.stamps.get(job, ())}
+            self.stamps[job] = stamps = {path: _stamp(path) for path in known}
+            try:
+                analysis = analyze(source, project)
+                stamps |= {path: _stamp(path) for path in analysis.inputs - known}
+                outcome = build_analysis(analysis, project, job)
+            except OSError as error:
+                outcome = unreadable(source, error)
+            if changed or outcome.failure != self.unwritten[job]:
+                tally.show(
+                    outcome._replace(lines=[f"{time.strftime('%H:%M:%S')} {line}" for line in outcome.lines])
+                )
+            self.unwritten.pop(job, None)
+            if outcome.failure:
+                self.unwritten[job] = outcome.failure
+        if tally.errors and not self.style.draft:
+            console.say(f"{time.strftime('%H:%M:%S')} {tally.problems}. The last good PDF is kept.")
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
