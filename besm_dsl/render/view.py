@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from besm_dsl.numbers import counted, show_signed
 from besm_dsl.render import view_play as play
 from besm_dsl.render.view_rows import AwardRow, Entry, Field, Level, Panel, Points, Roll, SheetView
-from besm_dsl.semantics.sheet import Award, Block, Budget, Detail, Edition, Purchase, Sheet, Subtotal
+from besm_dsl.semantics.sheet import Award, Block, Budget, Derived, Detail, Edition, Purchase, Sheet, Subtotal
 
 _BADGES = {"npc": "NPC", "mecha": "Mecha"}
 _PROSE_KEYS = ("description", "background", "equipment", "notes")
+# These lead, in the order that a fight needs them.
+_FIRST_VALUES = ("acv", "dcv", "initiative")
 _LONGEST_DETAIL = 120
 # A typed line at least this long was ended by the edge of the editor, not by its writer.
 _FULL_LINE = 56
@@ -51,7 +53,7 @@ def _panel(block: Block, title: str, caption: str, edition: Edition, gm: bool) -
     def entries(kind: str) -> tuple[Entry, ...]:
         return tuple(_entry(purchase, edition, gm) for purchase in block.of_kind(kind))
 
-    derived = [(each, play.derived_value(edition, each, block)) for each in block.derived]
+    derived = [(each, play.derived_value(edition, each, block)) for each in sorted(block.derived, key=_rank)]
     skills = entries("skill")
     details = [_field(detail) for detail in block.details if _is_short(detail)]
     if block.templates:
@@ -86,6 +88,10 @@ def _panel(block: Block, title: str, caption: str, edition: Edition, gm: bool) -
     )
 
 
+def _rank(derived: Derived) -> int:
+    return _FIRST_VALUES.index(derived.key) if derived.key in _FIRST_VALUES else len(_FIRST_VALUES)
+
+
 def _entry(purchase: Purchase, edition: Edition, gm: bool) -> Entry:
     values = purchase.values
     is_attack = "damage" in values
@@ -99,16 +105,14 @@ def _entry(purchase: Purchase, edition: Edition, gm: bool) -> Entry:
     if purchase.contents:
         caption = f"{purchase.name} {level.text}".rstrip()
         contents = _panel(purchase.contents, purchase.label or purchase.name, caption, edition, gm)
-    # An attack's options are explained once, in the table of attacks.
-    does = [purchase.does, *purchase.effects]
-    if not is_attack:
-        does += [play.energy_use(purchase), *play.option_effects(purchase.options)]
+    does = (purchase.does, *purchase.effects, "" if is_attack else play.energy_use(purchase))
     return Entry(
         name=purchase.name,
         label=purchase.label,
         title=play.title_of(purchase),
         level=level,
-        options=tuple(map(play.option_text, purchase.options)),
+        # An attack's options are explained once, in the table of attacks.
+        options=play.options_of(purchase.options, explained=not is_attack),
         does=tuple(filter(None, does)),
         gist=purchase.gist,
         remarks=tuple(_remarks(purchase)),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from besm_dsl.numbers import Number, show_signed
 from besm_dsl.play.dice import chance, dice_rolled, show_chance
-from besm_dsl.render.view_rows import AttackRow, Roll, Rolling, Uses, Value
+from besm_dsl.render.view_rows import AttackRow, Option, Roll, Rolling, Uses, Value
 from besm_dsl.semantics.sheet import Attack, Block, Choice, Derived, Edition, Figure, Purchase
 
 _OPPOSED = ("acv", "dcv")
@@ -38,15 +38,15 @@ def edge_text(edge: int) -> str:
     return f"roll {dice_rolled(edge)} dice, keep the {'best' if edge > 0 else 'worst'} two" if edge else ""
 
 
-def option_text(choice: Choice) -> str:
+def options_of(choices: tuple[Choice, ...], *, explained: bool = True) -> tuple[Option, ...]:
+    return tuple(Option(_option_text(choice), choice.does if explained else "") for choice in choices)
+
+
+def _option_text(choice: Choice) -> str:
     text = f"{choice.name} “{choice.detail}”" if choice.detail else choice.name
     if choice.sign:
         return f"{text} {choice.sign}{choice.times}"
     return text if choice.times == 1 else f"{text} ×{choice.times}"
-
-
-def option_effects(options: tuple[Choice, ...]) -> list[str]:
-    return [f"{choice.name}: {choice.does}" for choice in options if choice.does]
 
 
 def energy_use(purchase: Purchase) -> str:
@@ -110,7 +110,7 @@ def attack_row(edition: Edition, attack: Attack) -> AttackRow:
     damage = values.get("total_damage") or values.get("damage") or Figure(None)
     needs_operator = "total_damage" not in values and damage.value is not None
     energy = values.get("energy_cost")
-    effects = (attack.does, edge_text(edge), *option_effects(attack.options))
+    effects = (attack.does, edge_text(edge))
     return AttackRow(
         name=attack.name,
         source=attack.source,
@@ -121,6 +121,6 @@ def attack_row(edition: Edition, attack: Attack) -> AttackRow:
         range=str(values.get("range", "")),
         energy="" if energy is None or energy.value == 0 else str(energy),
         shots=max(0, whole(values, "shots")),
-        traits=tuple(map(option_text, attack.options)),
+        traits=options_of(attack.options),
         effects=tuple(filter(None, effects)),
     )

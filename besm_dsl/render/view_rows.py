@@ -43,6 +43,11 @@ class Uses(NamedTuple):
     boxes: int
 
 
+class Option(NamedTuple):
+    text: str  # with its count, sign and detail: "range -3"
+    does: str
+
+
 class AttackRow(NamedTuple):
     name: str
     source: str
@@ -53,8 +58,8 @@ class AttackRow(NamedTuple):
     range: str
     energy: str
     shots: int
-    traits: tuple[str, ...]
-    effects: tuple[str, ...]  # what the attack and its traits do
+    traits: tuple[Option, ...]
+    effects: tuple[str, ...]  # what else the attack does
 
 
 class Level(NamedTuple):
@@ -82,8 +87,8 @@ class Entry(NamedTuple):
     label: str
     title: str  # the name with its label
     level: Level
-    options: tuple[str, ...]
-    does: tuple[str, ...]  # what this level does, its effects, and what its options do
+    options: tuple[Option, ...]
+    does: tuple[str, ...]  # what this level does, and its effects
     gist: str
     remarks: tuple[str, ...]  # where its levels came from, and both figures of a GM price
     note: str

@@ -101,8 +101,8 @@ def test_house_rules_are_full_citizens():
 def test_rerolls_and_shots_get_boxes():
     dart = 'Item of Power 1 { Weapon Attack 1 "Dart" (limited shots) }'
     text = printed(f"npc: Rei\n{STATS}\nDivine Relationship 4\n{dart}").text
-    assert "Divine Relationship ☐☐☐☐ ×4" in text
-    assert "Shots ☐☐☐☐☐☐ ×6" in text
+    assert "Divine Relationship □□□□ ×4" in text
+    assert "□□□□□□ ×6" in text
 
 
 def test_the_fourth_edition_rolls_high_and_shows_both_levels():

@@ -1,6 +1,7 @@
 """An empty sheet to fill in by hand."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from besm_dsl.render.pdf.context import Context
 from besm_dsl.render.pdf.document import Document
@@ -50,12 +51,12 @@ def render_blank(edition: Edition, stats: Sequence[str], derived: Sequence[Deriv
     headings = column_headings((title, share * inner(width), "left") for title, share in shares)
     flow.add(context.section("Attacks", _lines(4, context), width, headings))
 
-    reminder = reminder_section(width, context)
+    reminder = reminder_section(context, width)
     room = max(flow.room - (reminder.height + GUTTER if reminder else 0), 200)
     flow.add(_lists(column, room, context), columns=2)
     document = Document(f"Character sheet: {edition.title}", paper)
     foot = f"{edition.title} · {context.rolling.summary}"
-    document.add_pages(pages.framed(flow.finish(reminder), "Character sheet", foot))
+    document.add_pages(pages.framed(flow.finish(partial(reminder_section, context)), "Character sheet", foot))
     return document.finish()
 
 

@@ -1,6 +1,7 @@
 """Sheets in, a PDF out. Reads no file but its fonts: pictures come through a reader that it is given."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ def render_sheets(
         pages = Pages(paper, palette, stamp)
         context = Context(palette, view.rolling, pictures.read, nested=False)
         lay_out(view, pages.flow, context, [] if index else _error_list(errors, pages.flow.width))
-        bodies = pages.flow.finish(reminder_section(pages.flow.width, context))
+        bodies = pages.flow.finish(partial(reminder_section, context))
         foot = f"{view.edition} · {view.rolling.summary}"
         missing = document.add_pages(pages.framed(bodies, view.title, foot))
         diagnostics += glyph_warnings(missing, [sheet], gm=gm)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from besm_dsl.render.pdf.context import Context
 from besm_dsl.render.pdf.drawing import Box, Drawing, slab
 from besm_dsl.render.pdf.ledger import budget_rows
-from besm_dsl.render.pdf.prose import labelled_rows, picture_rows
+from besm_dsl.render.pdf.prose import labelled_rows, option_runs, picture_rows
 from besm_dsl.render.pdf.rows import (
     Cell,
     Row,
@@ -103,8 +103,7 @@ def _entry_rows(entry: Entry, right: float, depth: int, context: Context) -> Ite
         [Cell(right - _COST - _PAGE, _PAGE, [(entry.page, FINE)], "right")],
         context,
     )
-    described = [*_what_it_does(entry), *_rolls(entry), *_footnotes(entry, context.palette)]
-    rows += text_rows(joined(described), right - 6, SMALL_LEADING, left)
+    rows += _description(entry, [], [*_rolls(entry)], left, right, context.palette)
     yield from _with_contents(item(rows, depth), entry, right, depth, context)
 
 
@@ -119,14 +118,10 @@ def _skill_rows(skill: Entry, right: float, context: Context) -> Iterator[Row]:
 
     cells = [cell(special_at - _ROLL, skill.roll), cell(special_at, skill.specialised_roll)]
     rows = _head_rows(skill, 0, skill_pips_at(right), right, cells, context)
-    described = [
-        (", ".join(skill.specialisations), SMALL_BOLD),
-        *_what_it_does(skill),
-        (skill.roll.working if skill.roll and skill.roll.working else skill.stat, SMALL_GREY),
-        *_footnotes(skill, context.palette),
-        (skill.page and f"p. {skill.page}", SMALL_GREY),
-    ]
-    rows += text_rows(joined(described), right - 6, SMALL_LEADING)
+    working = skill.roll.working if skill.roll and skill.roll.working else skill.stat
+    specialisations = (", ".join(skill.specialisations), SMALL_BOLD)
+    after = [(working, SMALL_GREY), (skill.page and f"p. {skill.page}", SMALL_GREY)]
+    rows += _description(skill, [specialisations], after, 0, right, context.palette)
     yield from _with_contents(item(rows), skill, right, 0, context)
 
 
@@ -146,12 +141,20 @@ def _head_rows(
     return rows
 
 
-def _what_it_does(entry: Entry) -> list[Run]:
-    return [
-        (", ".join(entry.options), SMALL_BOLD),
-        *((does, SMALL) for does in entry.does),
-        (entry.gist, SMALL_GREY),
-    ]
+def _description(
+    entry: Entry, before: list[Run], after: list[Run], left: float, right: float, palette: Palette
+) -> list[Row]:
+    def set_with(gist: str) -> list[Row]:
+        does = [(each, SMALL) for each in entry.does]
+        options = option_runs(entry.options, SMALL)
+        runs = joined(*before, *does, options, (gist, SMALL_GREY), *after, *_footnotes(entry, palette))
+        return text_rows(runs, right, SMALL_LEADING, left)
+
+    rows = set_with(entry.gist)
+    # A gist is not worth a line of its own where the level's effect is given and the book is cited.
+    if len(rows) > 1 and entry.gist and entry.does and entry.page:
+        return min(rows, set_with(""), key=len)
+    return rows
 
 
 def _rolls(entry: Entry) -> Iterator[Run]:

@@ -1,7 +1,7 @@
 """Pours sections into columns and pages. Decides where things break; knows nothing of what they say."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ class _Stream:
     """The rows of some sections in order, with the height of any stretch of them at hand."""
 
     def __init__(self, sections: Sequence[Section]) -> None:
+        self.sections = sections
         self.places = [(section, index) for section in sections for index in range(len(section.rows))]
         heights = (
             section.rows[index].height + (0 if index else section.overhead + GUTTER)
@@ -69,6 +70,15 @@ class _Band(NamedTuple):
     height: float
 
 
+def _band(stream: _Stream, start: int, columns: int, room: float, *, forced: bool) -> _Band:
+    breaks = [start]
+    for _ in range(columns):
+        breaks.append(stream.fill(breaks[-1], room, forced=forced))
+    if columns == 2 and breaks[2] == stream.end:
+        breaks[1] = stream.balance(start, room, breaks[1])
+    return _Band(stream, tuple(breaks), max(map(stream.height, breaks, breaks[1:])))
+
+
 class Flow:
     def __init__(self, width: float, first_height: float, later_height: float, palette: Palette) -> None:
         self.width = width
@@ -83,16 +93,11 @@ class Flow:
         stream = _Stream(sections)
         start = 0
         while start < stream.end:
-            breaks = [start]
-            for _ in range(columns):
-                breaks.append(stream.fill(breaks[-1], self.room, forced=not self._bands))
-            if columns == 2 and breaks[2] == stream.end:
-                breaks[1] = stream.balance(start, self.room, breaks[1])
-            if breaks[-1] > start:
-                height = max(map(stream.height, breaks, breaks[1:]))
-                self._bands.append(_Band(stream, tuple(breaks), height))
-                self.room -= height + GUTTER
-            start = breaks[-1]
+            band = _band(stream, start, columns, self.room, forced=not self._bands)
+            if band.height:
+                self._bands.append(band)
+                self.room -= band.height + GUTTER
+            start = band.breaks[-1]
             if start < stream.end:
                 self.turn_page()
 
@@ -101,11 +106,26 @@ class Flow:
         if height > self.room and self._bands:
             self.turn_page()
 
-    def finish(self, closing: Section | None = None) -> list[Drawing]:
-        """Give the pages. The closing section ends the last one if there is room for it."""
-        footer = closing.draw(0, len(closing.rows), 0) if closing else None
-        self.turn_page(footer if footer and footer.height <= self.room else None)
+    def finish(self, closing: Callable[[float], Section | None] = lambda _: None) -> list[Drawing]:
+        """Give the pages. `closing` makes, for a width, a section to end the last one if there is room."""
+        wide = closing(self.width)
+        if wide and wide.height <= self.room:
+            self.turn_page(wide.draw(0, len(wide.rows), 0))
+        else:
+            self._squeeze_in(closing(self.column_width))
+            self.turn_page()
         return self._pages
+
+    def _squeeze_in(self, section: Section | None) -> None:
+        """Add a section to the last two columns, unless that would take another page."""
+        if section is None or not self._bands or len(self._bands[-1].breaks) != 3:
+            return
+        last = self._bands[-1]
+        room = self.room + GUTTER + last.height
+        band = _band(_Stream([*last.stream.sections, section]), last.breaks[0], 2, room, forced=False)
+        if band.breaks[-1] == band.stream.end:
+            self._bands[-1] = band
+            self.room = room - band.height - GUTTER
 
     def turn_page(self, footer: Drawing | None = None) -> None:
         spare = self.room + GUTTER - (footer.height + GUTTER if footer else 0)

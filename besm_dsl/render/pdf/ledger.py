@@ -32,7 +32,7 @@ def budget_rows(points: Points, right: float, palette: Palette, left: float = 0)
         is_over = points.left.startswith("-")
         balance = f"{points.left[1:]} over" if is_over else f"{points.left} unspent"
         runs.append((balance, SMALL_BOLD.colored(palette.deep)))
-    return table_rows([Cell(left, right - left, joined(runs), "right")], SMALL_LEADING)
+    return table_rows([Cell(left, right - left, joined(*runs), "right")], SMALL_LEADING)
 
 
 def ledger_section(
@@ -95,8 +95,11 @@ def _notes(panel: Panel) -> Iterator[list[Run]]:
             yield [("Stats  ", SMALL_BOLD), (costs, SMALL)]
     for stat in panel.bought_stats:
         if stat.label or stat.options or stat.remarks or stat.note:
-            said = [(", ".join((*stat.options, *stat.remarks)), SMALL), (stat.note, NOTE)]
-            yield [(f"{stat.title} {stat.level.text}  ", SMALL_BOLD), *joined(said)]
+            said = [
+                (", ".join((*(option.text for option in stat.options), *stat.remarks)), SMALL),
+                (stat.note, NOTE),
+            ]
+            yield [(f"{stat.title} {stat.level.text}  ", SMALL_BOLD), *joined(*said)]
     for value in panel.stats:
         if value.working:
             yield [(f"{value.name} {value.text}  ", SMALL_BOLD), (value.working, SMALL)]

@@ -6,8 +6,9 @@ from besm_dsl.render.pdf.context import Context
 from besm_dsl.render.pdf.drawing import Box, Image
 from besm_dsl.render.pdf.portrait import Picture
 from besm_dsl.render.pdf.rows import Row, Section, inner, item, text_rows, together
+from besm_dsl.render.pdf.text import Run, Style
 from besm_dsl.render.pdf.theme import BODY, BODY_LEADING, SMALL, SMALL_BOLD, SMALL_LEADING
-from besm_dsl.render.view_rows import Field
+from besm_dsl.render.view_rows import Field, Option
 
 _PARAGRAPH_GAP = 4.0
 _TALLEST_PICTURE = 110.0
@@ -34,6 +35,21 @@ def labelled_rows(field: Field, width: float, x: float = 0) -> list[Row]:
     return text_rows([(title_of(field) + "  ", SMALL_BOLD), (field.text, SMALL)], width, SMALL_LEADING, x)
 
 
+def option_runs(options: Sequence[Option], explanation: Style) -> list[Run]:
+    """Name each option in bold, followed by what it does."""
+    runs: list[Run] = []
+    for index, option in enumerate(options, 1):
+        is_last = index == len(options)
+        if option.does:
+            runs += [
+                (option.text + ": ", SMALL_BOLD),
+                (option.does + ("" if is_last else " · "), explanation),
+            ]
+        else:
+            runs.append((option.text + ("" if is_last else ", "), SMALL_BOLD))
+    return runs
+
+
 def facts_section(title: str, fields: Sequence[Field], width: float, context: Context) -> list[Section]:
     return context.section(
         title, [row for f in fields for row in item(labelled_rows(f, inner(width)))], width
@@ -49,7 +65,7 @@ def picture_rows(picture: Picture | None, width: float) -> list[Row]:
     return [row]
 
 
-def reminder_section(width: float, context: Context) -> Section | None:
+def reminder_section(context: Context, width: float) -> Section | None:
     lines = context.rolling.reminder
     rows = [row for line in lines for row in text_rows([(line, SMALL)], inner(width), SMALL_LEADING)]
-    return Section("How to roll", [Row(2), *rows], width, context.palette) if rows else None
+    return Section("How to roll", item(rows), width, context.palette) if rows else None

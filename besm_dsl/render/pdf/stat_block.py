@@ -46,7 +46,10 @@ def entry_runs(entries: Sequence[Entry]) -> list[Run]:
     runs: list[Run] = []
     for index, entry in enumerate(entries):
         text = " ".join(filter(None, (entry.name, entry.level.text, entry.label and f"“{entry.label}”")))
-        said = [*entry.options, *([f"roll {entry.roll.figure}"] if entry.roll else [])]
+        said = [
+            *(option.text for option in entry.options),
+            *([f"roll {entry.roll.figure}"] if entry.roll else []),
+        ]
         if entry.specialisations:
             figure = f" {entry.specialised_roll.figure}" if entry.specialised_roll else ""
             said.append(", ".join(entry.specialisations) + figure)
@@ -82,7 +85,7 @@ def _panel_rows(panel: Panel, width: float) -> Iterator[Row]:
 
     yield Row(2)
     yield from text_rows(
-        joined((f"{f.title}: {f.text}", SMALL_GREY) for f in panel.details), width, SMALL_LEADING
+        joined(*((f"{f.title}: {f.text}", SMALL_GREY) for f in panel.details)), width, SMALL_LEADING
     )
     values = (*panel.stats, *panel.values, *panel.tracks, *panel.protections)
     yield from _value_rows(values, width)
@@ -92,7 +95,9 @@ def _panel_rows(panel: Panel, width: float) -> Iterator[Row]:
         yield track
     for index, attack in enumerate(panel.attacks):
         energy, shots = attack.energy and f"{attack.energy} Energy", attack.shots and f"{attack.shots} shots"
-        more = ", ".join(filter(None, (attack.range, energy, shots or "", *attack.traits)))
+        more = ", ".join(
+            filter(None, (attack.range, energy, shots or "", *(trait.text for trait in attack.traits)))
+        )
         yield from labelled(
             "" if index else "Attacks", [*attack_runs(attack), (more and f" ({more})", SMALL_GREY)]
         )

@@ -94,10 +94,15 @@ def shortened(text: str, style: Style, width: float, most_lines: int = 1) -> tup
     return [*lines, one_line((last + "…", style))], True
 
 
-def joined(groups: Iterable[Run], separator: str = " · ") -> list[Run]:
-    """Put a separator between the runs that have text."""
-    runs = [run for run in groups if run[0]]
-    return [(text + separator, style) for text, style in runs[:-1]] + runs[-1:]
+def joined(*parts: Run | list[Run]) -> list[Run]:
+    """Put a dot between the parts that have text."""
+    runs: list[Run] = []
+    for part in parts:
+        if more := [run for run in (part if isinstance(part, list) else [part]) if run[0]]:
+            if runs:
+                runs[-1] = (runs[-1][0] + " · ", runs[-1][1])
+            runs += more
+    return runs
 
 
 class _Breaker:
@@ -156,8 +161,8 @@ class _Breaker:
 
 def _words(text: str) -> list[str]:
     if text.isascii() or max(text) < _FIRST_CJK:
-        # A separator stays with the word before it, so that no line starts with one.
-        return re.findall(r"[^ ]+(?: ·)? *| +", text)
+        # A separator or a small number stays with the word before it, so that no line starts with one.
+        return re.findall(r"[^ ]+(?: \d\d?[),]?(?![^ ]))?(?: ·)? *| +", text)
     starts = [0, *(index for index in range(1, len(text)) if _may_break(text[index - 1], text[index]))]
     return [text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
 

@@ -26,14 +26,15 @@ from besm_dsl.render.pdf.theme import (
 )
 from besm_dsl.render.view_rows import Field, Uses, Value
 
-_INSET = 9.0
+_INSET = 8.0
 _TOP = 29.0
 _MOST_VARIANT_LINES = 4
 _MOST_BOXES = 30
+_LONGEST_ASIDE = 8
 _NARROWEST_CELL = 12.4
 _TRACK_HEIGHT = 15.0
 _FIELD_WIDTH = 36.0
-_BOX = Style("regular", 12.5, INK)
+_BOX = Style("regular", 11, INK)
 _BLANK_CELLS = 20
 
 
@@ -85,16 +86,19 @@ def value_tile(value: Value, context: Context) -> Tile:
     is_large = numeral.width <= 84
     # An empty tile keeps room for a handwritten figure.
     numeral_width = (numeral.width or 24) + 5 if is_large else 0
-    name_width = one_line((value.name[:60], HEADING)).width
-    aside_width = one_line((value.aside[:60], SMALL_BOLD)).width
+    # A long aside, such as when a protection applies, joins the small type.
+    aside, condition = (value.aside, "") if len(value.aside) <= _LONGEST_ASIDE else ("", value.aside)
+    small_type = " · ".join(filter(None, (condition, value.working)))
+    name_width = _narrowest(value.name, 1 if aside else 2)
+    aside_width = one_line((aside, SMALL_BOLD)).width
     text_width = min(max(name_width, aside_width) + 0.1, 76) if is_large else 110
 
     def draw(width: float) -> Drawing:
         tile = Drawing()
         beside = Drawing()
         name = context.fit("Value", value.name, HEADING, width - numeral_width, 2)
-        aside = SMALL_BOLD.colored(context.palette.deep)
-        _add_text(beside, value.name, value.aside, aside, width - numeral_width, context)
+        accented = SMALL_BOLD.colored(context.palette.deep)
+        _add_text(beside, value.name, aside, accented, width - numeral_width, context)
         beside.write_lines(name, 0, beside.height + 8, 9.5)
         beside.height += 9.5 * len(name) + 1
         # The name stands on the numeral's baseline, unless it needs more room than that leaves.
@@ -106,11 +110,20 @@ def value_tile(value: Value, context: Context) -> Tile:
         else:
             _add_text(tile, value.name, value.text, FIGURE, width, context)
         _add_variants(tile, value, width, context)
-        _add_text(tile, f"{value.name} {value.text}", value.working, FINE, width, context)
+        _add_text(tile, f"{value.name} {value.text}", small_type, FINE, width, context)
         return tile
 
-    words = len(value.working) + sum(len(variant.name) + 8 for variant in value.variants)
+    words = len(small_type) + sum(len(variant.name) + 8 for variant in value.variants)
     return Tile(2 * _INSET + text_width + numeral_width, 6 + min(words, 150), draw)
+
+
+def _narrowest(name: str, lines: int) -> float:
+    """Give the least width that holds a name in one line, or in two."""
+    words = name[:60].split(" ")
+    cuts = range(len(words)) if lines == 2 else [0]
+    return min(
+        max(one_line((" ".join(half), HEADING)).width for half in (words[:cut], words[cut:])) for cut in cuts
+    )
 
 
 def track_tile(value: Value, owner: str, context: Context) -> Tile:
@@ -179,13 +192,13 @@ def uses_tile(uses: Uses, context: Context) -> Tile:
         tile.height += 13 * len(lines) + 2
         return tile
 
-    name_width = one_line((uses.name[:60], HEADING)).width
+    name_width = _narrowest(uses.name, 2)
     return Tile(2 * _INSET + min(max(name_width + 0.1, 11 * uses.boxes + 12), 96), 6, draw)
 
 
 def tick_boxes(boxes: int) -> list[Run]:
     """Too many boxes to count at a glance are left to the number alone."""
-    drawn = "☐" * boxes if boxes <= _MOST_BOXES else ""
+    drawn = "□" * boxes if boxes <= _MOST_BOXES else ""
     return [(drawn, _BOX), (f" ×{boxes}", SMALL_BOLD)]
 
 
