@@ -53,7 +53,8 @@ def energy_use(purchase: Purchase) -> str:
     """Say what a power costs to use, unless its own words already speak of Energy."""
     cost = purchase.values.get("energy_cost")
     said = " ".join((purchase.does, *(choice.does for choice in purchase.options)))
-    return f"{cost} Energy to use" if cost and cost.value != 0 and f"{cost} Energy" not in said else ""
+    is_said = f"{cost} Energy" in said or f"energy cost {cost}" in said
+    return f"{cost} Energy to use" if cost and cost.value != 0 and not is_said else ""
 
 
 def title_of(purchase: Purchase) -> str:

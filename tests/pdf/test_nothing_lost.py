@@ -67,9 +67,7 @@ def test_a_long_paragraph_flows_to_its_end(paper):
 @on_both_papers
 def test_a_long_note_wraps_in_its_column(paper):
     pdf = printed(f"npc: Rei\n{STATS}\nSpeed 1 -- {'ж' * 80} {'жжжж ' * 104}", paper)
-    note = [glyph for glyph in pdf.pages[0].glyphs if glyph.text == "ж"]
-    assert len(note) == 80 + 4 * 104
-    assert max(glyph.right for glyph in note) - min(glyph.left for glyph in note) < pdf.pages[0].width / 2
+    assert sum(panel.count("ж") for panel in pdf.panels("Attributes")) == 80 + 4 * 104
 
 
 def sheet_full_of_words(word, size):

@@ -47,7 +47,7 @@ def test_no_block_that_fits_on_a_page_is_split(paper):
     pdf = party("".join(guard(number, gifts) for number, gifts in enumerate(sizes)), paper)
     for number in range(len(sizes)):
         (block,) = pdf.panels(f"Guard{number}x (NPC)")
-        assert f"last{number}x" in block and "Body 4" in block
+        assert f"last{number}x" in block and "Body Mind Soul" in block
 
 
 def test_a_block_longer_than_a_page_runs_on():

@@ -20,15 +20,15 @@ def test_the_hero_fits_one_page_with_every_figure(paper):
     pdf = printed(HERO, paper)
     (page,) = pdf.pages
     for figure in (
-        "9 83% ACV",
-        "7 58% DCV",
-        "11 + 1 die Initiative",
-        "17 Shock",
-        "30 Force Field",
-        "20 Armor",
+        "ACV 9 83%",
+        "DCV 7 58%",
+        "Initiative 11 + 1 die",
+        "Shock 17",
+        "Force Field 30",
+        "Armor 20",
     ):
         assert any(panel.startswith(figure) for panel in page.panels()), figure
-    for track in ("85 Health", "55 Energy", "40 Health"):
+    for track in ("Health 85", "Energy 55", "Health 40"):
         assert any(panel.startswith(track) for panel in page.panels()), track
     for words in (
         "18 Stats + 26 Attributes + -1 Defects = 43 Spent of 45 Budget 2 Unspent",
@@ -69,7 +69,7 @@ def test_a_student_gets_one_page_and_no_empty_section(paper):
 
 def test_traits_reach_derived_values():
     text = printed("npc: Rei\nBody 6, Mind 5, Soul 7\nCombat Mastery 2, Damn Healthy 2").text
-    for figure in ("8 72% ACV", "6 42% DCV", "85 Health", "60 Energy", "17 Shock"):
+    for figure in ("ACV 8 72%", "DCV 6 42%", "Health 85", "Energy 60", "Shock 17"):
         assert figure in text
 
 
@@ -94,7 +94,7 @@ def test_house_rules_are_full_citizens():
         npc: Rei
         {STATS}, Cyberdeck 2
     """).text
-    for words in ("Cyberdeck 2 4", "Enters any network.", "50 Energy", "16 Nerve"):
+    for words in ("Cyberdeck 2 4", "Enters any network.", "Energy 50", "Nerve 16"):
         assert words in text
 
 
@@ -102,7 +102,7 @@ def test_rerolls_and_shots_get_boxes():
     dart = 'Item of Power 1 { Weapon Attack 1 "Dart" (limited shots) }'
     text = printed(f"npc: Rei\n{STATS}\nDivine Relationship 4\n{dart}").text
     assert "Divine Relationship □□□□ ×4" in text
-    assert "□□□□□□ ×6" in text
+    assert "□□□□□□ 6 shots" in text
 
 
 def test_the_fourth_edition_rolls_high_and_shows_both_levels():
@@ -115,7 +115,7 @@ def test_the_fourth_edition_rolls_high_and_shows_both_levels():
     """).text
     assert "high is good" in text and "Roll ≤" not in text
     assert "10 (6)" in text and "range -3" in text.lower() and "ammo +2" in text.lower()
-    assert re.search(r"5 ACV 9 [^|]{0,30}guns", text)
+    assert re.search(r"ACV 5 9 [^|]{0,30}guns", text)
 
 
 def test_an_npc_is_marked_on_every_page():

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from besm_dsl.numbers import counted
 from besm_dsl.render.pdf.context import Context
 from besm_dsl.render.pdf.prose import option_runs
 from besm_dsl.render.pdf.rows import Cell, Section, column_headings, inner, item, table_rows
@@ -37,8 +38,8 @@ def attack_section(attacks: Sequence[AttackRow], width: float, context: Context)
         return [(figure + " ", FIGURE), (odds and odds + "  ", chance), (working, FINE)]
 
     columns = [
-        _Column("", 100, lambda a: [(a.name + "  ", NAME), (a.source, SMALL_GREY)]),
-        _Column(context.rolling.roll_heading, 86, roll),
+        _Column("", 92, lambda a: [(a.name + "  ", NAME), (a.source, SMALL_GREY)]),
+        _Column(context.rolling.roll_heading, 98, roll),
         _Column("Damage", 96, lambda a: [(a.damage + "  ", FIGURE), (a.damage_working, FINE)]),
     ]
     if any(attack.range for attack in attacks):
@@ -46,7 +47,7 @@ def attack_section(attacks: Sequence[AttackRow], width: float, context: Context)
     if any(attack.energy for attack in attacks):
         columns.append(_Column("Energy", 30, lambda a: [(a.energy, FIGURE) if a.energy else ("–", SMALL)]))
     if any(attack.traits or attack.effects or attack.shots for attack in attacks):
-        columns.append(_Column("Traits", 176, _traits))
+        columns.append(_Column("Traits", 172, _traits))
 
     scale = (inner(width) + _GAP) / sum(column.share for column in columns)
     placed = list(
@@ -61,7 +62,7 @@ def attack_section(attacks: Sequence[AttackRow], width: float, context: Context)
 
 
 def _traits(attack: AttackRow) -> list[Run]:
-    shots = tick_boxes(attack.shots) if attack.shots else []
+    shots = tick_boxes(attack.shots, counted(attack.shots, "shot")) if attack.shots else []
     return joined(
         shots, option_runs(attack.traits, SMALL_GREY), *((effect, SMALL_GREY) for effect in attack.effects)
     )

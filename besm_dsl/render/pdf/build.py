@@ -44,8 +44,8 @@ def render_sheets(
         palette = palette_of(view.main.color)
         pages = Pages(paper, palette, stamp)
         context = Context(palette, view.rolling, pictures.read, nested=False)
-        lay_out(view, pages.flow, context, [] if index else _error_list(errors, pages.flow.width))
-        bodies = pages.flow.finish(partial(reminder_section, context))
+        flow = lay_out(view, pages.flow, context, [] if index else _error_list(errors, pages.flow.width))
+        bodies = flow.finish(partial(reminder_section, context))
         foot = f"{view.edition} · {view.rolling.summary}"
         missing = document.add_pages(pages.framed(bodies, view.title, foot))
         diagnostics += glyph_warnings(missing, [sheet], gm=gm)

@@ -49,8 +49,7 @@ def entry_section(
     right = inner(width)
     rows = [row for entry in entries for row in _entry_rows(entry, right, 0, context)]
     if rows and budget:
-        rows[-1].keep = True
-        rows += item(budget_rows(budget, right, context.palette))
+        rows = _with_budget(rows, budget, right, 0, context)
     return context.section(title, rows, width, entry_headings(right))
 
 
@@ -73,8 +72,7 @@ def skill_section(panel: Panel, width: float, context: Context) -> list[Section]
     right = inner(width)
     rows = [row for skill in panel.skills for row in _skill_rows(skill, right, context)]
     if rows and panel.skill_points:
-        rows[-1].keep = True
-        rows += item(budget_rows(panel.skill_points, right, context.palette))
+        rows = _with_budget(rows, panel.skill_points, right, 0, context)
     return context.section("Skills", rows, width, skill_headings(right, context))
 
 
@@ -92,7 +90,7 @@ def skill_headings(right: float, context: Context) -> Drawing:
     )
 
 
-def _entry_rows(entry: Entry, right: float, depth: int, context: Context) -> Iterator[Row]:
+def _entry_rows(entry: Entry, right: float, depth: int, context: Context) -> list[Row]:
     left = indent_of(depth)
     pips_at = entry_pips_at(right)
     rows = _head_rows(
@@ -104,10 +102,10 @@ def _entry_rows(entry: Entry, right: float, depth: int, context: Context) -> Ite
         context,
     )
     rows += _description(entry, [], [*_rolls(entry)], left, right, context.palette)
-    yield from _with_contents(item(rows, depth), entry, right, depth, context)
+    return _with_contents(item(rows, depth), entry, right, depth, context)
 
 
-def _skill_rows(skill: Entry, right: float, context: Context) -> Iterator[Row]:
+def _skill_rows(skill: Entry, right: float, context: Context) -> list[Row]:
     special_at = right - _COST - _ROLL + 4
     chance = SMALL.colored(context.palette.deep)
 
@@ -122,7 +120,7 @@ def _skill_rows(skill: Entry, right: float, context: Context) -> Iterator[Row]:
     specialisations = (", ".join(skill.specialisations), SMALL_BOLD)
     after = [(working, SMALL_GREY), (skill.page and f"p. {skill.page}", SMALL_GREY)]
     rows += _description(skill, [specialisations], after, 0, right, context.palette)
-    yield from _with_contents(item(rows), skill, right, 0, context)
+    return _with_contents(item(rows), skill, right, 0, context)
 
 
 def _head_rows(
@@ -151,8 +149,8 @@ def _description(
         return text_rows(runs, right, SMALL_LEADING, left)
 
     rows = set_with(entry.gist)
-    # A gist is not worth a line of its own where the level's effect is given and the book is cited.
-    if len(rows) > 1 and entry.gist and entry.does and entry.page:
+    # A gist is not worth a line of its own where the level's effect or roll is given and the book is cited.
+    if len(rows) > 1 and entry.gist and entry.page and (entry.does or entry.roll):
         return min(rows, set_with(""), key=len)
     return rows
 
@@ -174,29 +172,37 @@ def _footnotes(entry: Entry, palette: Palette) -> list[Run]:
     return [*((remark, SMALL_BOLD.colored(palette.deep)) for remark in remarks), (entry.note, NOTE)]
 
 
-def _with_contents(
-    rows: list[Row], entry: Entry, right: float, depth: int, context: Context
-) -> Iterator[Row]:
-    yield from rows
+def _pool_rows(entry: Entry, right: float, depth: int, context: Context) -> list[Row]:
     pool = entry.contents
     if pool is None or pool.stands_alone:
-        return
-    rows[-1].keep = True
-    left = indent_of(depth + 1)
-    for field in (*pool.details, *pool.prose):
-        yield from item(labelled_rows(field, right, left), depth + 1)
-    yield from item(picture_rows(context.picture_of(pool.portrait), right), depth + 1)
+        return []
+    left = indent_of(depth)
+    rows = [
+        row
+        for field in (*pool.details, *pool.prose)
+        for row in item(labelled_rows(field, right, left), depth)
+    ]
+    rows += item(picture_rows(context.picture_of(pool.portrait), right), depth)
     for remark in pool.remarks:
-        yield from item(text_rows([(remark, SMALL)], right, SMALL_LEADING, left), depth + 1)
-    last = None
-    for held in entries_of(pool):
-        for last in _entry_rows(held, right, depth + 1, context):
-            yield last
-    if last:
-        last.keep = True
-    yield from item(budget_rows(pool.points, right, context.palette, left), depth + 1)
+        rows += item(text_rows([(remark, SMALL)], right, SMALL_LEADING, left), depth)
+    rows += [row for each in entries_of(pool) for row in _entry_rows(each, right, depth, context)]
+    if pool.points.available or pool.points.spent != "0":
+        rows = _with_budget(rows, pool.points, right, depth, context)
     if pool.skills and pool.skill_points:
-        yield from item(budget_rows(pool.skill_points, right, context.palette, left), depth + 1)
+        rows = _with_budget(rows, pool.skill_points, right, depth, context)
+    return rows
+
+
+def _with_contents(rows: list[Row], entry: Entry, right: float, depth: int, context: Context) -> list[Row]:
+    held = _pool_rows(entry, right, depth + 1, context)
+    rows[-1].keep = bool(held)
+    return rows + held
+
+
+def _with_budget(rows: list[Row], points: Points, right: float, depth: int, context: Context) -> list[Row]:
+    if rows:
+        rows[-1].keep = True
+    return rows + item(budget_rows(points, right, context.palette, indent_of(depth)), depth)
 
 
 def draw_pips(row: Row, level: Level, x: float, palette: Palette) -> None:

@@ -2,7 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from itertools import accumulate, groupby
+from copy import copy
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from besm_dsl.render.pdf.drawing import Drawing
@@ -79,7 +80,16 @@ def _band(stream: _Stream, start: int, columns: int, room: float, *, forced: boo
     return _Band(stream, tuple(breaks), max(map(stream.height, breaks, breaks[1:])))
 
 
+class Body(NamedTuple):
+    """What a page holds, and the mecha or servant whose panel it continues, if any."""
+
+    drawing: Drawing
+    owner: str
+
+
 class Flow:
+    """Nothing is drawn until `finish`, so a copy can try an arrangement out cheaply."""
+
     def __init__(self, width: float, first_height: float, later_height: float, palette: Palette) -> None:
         self.width = width
         self.column_width = (width - GUTTER) / 2
@@ -87,7 +97,19 @@ class Flow:
         self.room = first_height
         self._palette = palette
         self._bands: list[_Band] = []
-        self._pages: list[Drawing] = []
+        self._full_pages: list[tuple[list[_Band], float]] = []
+
+    @property
+    def page_count(self) -> int:
+        return len(self._full_pages) + 1
+
+    def copy(self) -> "Flow":
+        twin = copy(self)
+        twin._bands, twin._full_pages = self._bands[:], self._full_pages[:]
+        return twin
+
+    def blank_page(self) -> "Flow":
+        return Flow(self.width, self.page_height, self.page_height, self._palette)
 
     def add(self, sections: Sequence[Section], *, columns: int = 1) -> None:
         stream = _Stream(sections)
@@ -99,22 +121,31 @@ class Flow:
                 self.room -= band.height + GUTTER
             start = band.breaks[-1]
             if start < stream.end:
-                self.turn_page()
+                self._turn_page()
+
+    def holds(self, sections: Sequence[Section], *, columns: int = 1) -> bool:
+        """Say whether these would end on the current page."""
+        stream = _Stream(sections)
+        return _band(stream, 0, columns, self.room, forced=False).breaks[-1] == stream.end
 
     def need(self, height: float) -> None:
         """Turn the page unless this much room is left on it."""
         if height > self.room and self._bands:
-            self.turn_page()
+            self._turn_page()
 
-    def finish(self, closing: Callable[[float], Section | None] = lambda _: None) -> list[Drawing]:
-        """Give the pages. `closing` makes, for a width, a section to end the last one if there is room."""
-        wide = closing(self.width)
-        if wide and wide.height <= self.room:
-            self.turn_page(wide.draw(0, len(wide.rows), 0))
-        else:
+    def _turn_page(self) -> None:
+        self._full_pages.append((self._bands, self.room))
+        self._bands = []
+        self.room = self.page_height
+
+    def finish(self, closing: Callable[[float], Section | None] = lambda _: None) -> list[Body]:
+        """Draw the pages. `closing` makes, for a width, a section to end the last one if there is room."""
+        footer = closing(self.width)
+        if footer and footer.height > self.room:
+            footer = None
             self._squeeze_in(closing(self.column_width))
-            self.turn_page()
-        return self._pages
+        bodies = [self._draw(bands, room, None) for bands, room in self._full_pages]
+        return [*bodies, self._draw(self._bands, self.room, footer)]
 
     def _squeeze_in(self, section: Section | None) -> None:
         """Add a section to the last two columns, unless that would take another page."""
@@ -127,26 +158,24 @@ class Flow:
             self._bands[-1] = band
             self.room = room - band.height - GUTTER
 
-    def turn_page(self, footer: Drawing | None = None) -> None:
-        spare = self.room + GUTTER - (footer.height + GUTTER if footer else 0)
+    def _draw(self, bands: list[_Band], room: float, footer: Section | None) -> Body:
+        spare = room + GUTTER - (footer.height + GUTTER if footer else 0)
         has_notes = spare >= _ROOM_FOR_NOTES
-        weights = [0 if has_notes else self._give(band) for band in self._bands]
+        weights = [0 if has_notes else self._give(band) for band in bands]
         page = Drawing()
         y = 0.0
-        for band, weight in zip(self._bands, weights, strict=True):
+        for band, weight in zip(bands, weights, strict=True):
             height = band.height + (spare * weight / sum(weights) if weight else 0)
             width = self.width if len(band.breaks) == 2 else self.column_width
-            for column, (start, end) in enumerate(zip(band.breaks, band.breaks[1:], strict=False)):
+            for column, (start, end) in enumerate(pairwise(band.breaks)):
                 page.place(self._column(band.stream, start, end, width, height), column * (width + GUTTER), y)
             y += height + GUTTER
         if has_notes:
             page.place(ruled_panel("Notes", self.width, spare - GUTTER, self._palette), 0, y)
             y += spare
         if footer:
-            page.place(footer, 0, y)
-        self._pages.append(page)
-        self._bands = []
-        self.room = self.page_height
+            page.place(footer.draw(0, len(footer.rows), 0), 0, y)
+        return Body(page, bands[0].stream.places[bands[0].breaks[0]][0].owner if bands else "")
 
     @staticmethod
     def _give(band: _Band) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from besm_dsl.render.pdf.drawing import Bookmark, Box, Drawing, slab
-from besm_dsl.render.pdf.flow import Flow
+from besm_dsl.render.pdf.flow import Body, Flow
 from besm_dsl.render.pdf.text import shortened
 from besm_dsl.render.pdf.theme import (
     ALARM,
@@ -32,14 +32,16 @@ class Pages:
         self._stamp = stamp
         self._top = MARGIN + (_STAMP if stamp else 0)
         height = self._paper_height - self._top - MARGIN - _FOOT
-        self.flow = Flow(paper_width - 2 * MARGIN, height, height - _HEAD, palette)
+        self._width = paper_width - 2 * MARGIN
+        self.flow = Flow(self._width, height, height - _HEAD, palette)
 
-    def framed(self, bodies: Sequence[Drawing], title: str, foot: str) -> Iterator[Drawing]:
-        width = self.flow.width
-        running_head, _ = shortened(title, SUBTITLE, width - 80)
+    def framed(self, bodies: Sequence[Body], title: str, foot: str) -> Iterator[Drawing]:
+        width = self._width
+        running_head, _ = shortened(title, SUBTITLE, width * 0.6)
+        owner_style = SUBTITLE.colored(self._palette.deep)
         foot_lines, _ = shortened(foot, FINE, width - 60)
         baseline = self._paper_height - MARGIN
-        for number, body in enumerate(bodies, 1):
+        for number, (body, owner) in enumerate(bodies, 1):
             page = Drawing()
             top = self._top
             if self._stamp:
@@ -47,8 +49,10 @@ class Pages:
             if number == 1:
                 page.place(Bookmark(title, 0))
             else:
-                page.write_lines(running_head, MARGIN, top + 12, 0)
-                end = MARGIN + sum(line.width for line in running_head) + 9
+                end = MARGIN
+                for line in (*running_head, *shortened(owner, owner_style, width * 0.3)[0]):
+                    page.write(line, end, top + 12)
+                    end += line.width + 9
                 flash = Box(end, top + 6, MARGIN + width - end, 3)
                 page.polygon(slab(flash, left=True), self._palette.accent)
                 top += _HEAD
@@ -60,7 +64,7 @@ class Pages:
     def _stamp_drawing(self) -> Drawing:
         stamp = Drawing()
         stamp.polygon(slab(Box(0, 0, 60, 20), right=True), ALARM)
-        stamp.polygon(slab(Box(0, 0, self.flow.width, 20)), stroke=ALARM, weight=1.5)
+        stamp.polygon(slab(Box(0, 0, self._width, 20)), stroke=ALARM, weight=1.5)
         stamp.label("DRAFT", SUBTITLE.colored(WHITE), PADDING, 14.6)
         stamp.label(self._stamp, SMALL_BOLD.colored(ALARM), 70, 12.6)
         return stamp

@@ -43,8 +43,6 @@ def ledger_section(
     notes = list(_notes(panel))
     if awards and starting_points:
         notes.append([("Starting points ", SMALL_BOLD), (starting_points, SMALL)])
-    elif panel.points.working:
-        notes.append([("Budget  ", SMALL_BOLD), (panel.points.working, SMALL)])
     notes += [[(f"Earned {award.amount}  ", SMALL_BOLD), (award.reason, SMALL)] for award in awards]
     for index, runs in enumerate(notes):
         lines = text_rows(runs, right, SMALL_LEADING)

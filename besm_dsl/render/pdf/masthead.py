@@ -26,6 +26,7 @@ from besm_dsl.render.pdf.theme import (
 from besm_dsl.render.view_rows import Field, Panel, Value
 
 _INSET = 11.0
+_BANNER = 22.0
 _MOST_DETAIL_ROWS = 5
 _DETAIL_GAP = 12.0
 _TONE_PITCH = 5.0
@@ -111,21 +112,25 @@ def blank_masthead(kicker: str, stats: Sequence[Value], width: float, context: C
     return row
 
 
-def banner(panel: Panel, width: float, context: Context) -> Row:
+def banner(panel: Panel, details: Sequence[Field], width: float, context: Context) -> Row:
     """Head a mecha, servant or form. Its name and caption are in full at the entry that holds it."""
-    row = Row(22)
+    facts = _details(details, width - 2 * PADDING, context)
+    row = Row(_BANNER + (facts.height + 5 if details else 0))
     row.keep = True
-    outline = slab(Box(0, 0, width, row.height))
-    row.place_within(outline, screentone(width, row.height, width * 0.75, context.palette))
+    row.place(Bookmark(panel.title, 1))
+    row.place_within(
+        slab(Box(0, 0, width, _BANNER)), screentone(width, _BANNER, width * 0.6, context.palette)
+    )
     caption, _ = shortened(panel.caption, SMALL_BOLD, width * 0.38)
     title_room = width - 2 * PADDING - 22 - sum(line.width for line in caption)
     title, _ = shortened(panel.title, SUBTITLE.colored(WHITE), title_room)
     end = PADDING + 9 + sum(line.width for line in title)
-    row.polygon(slab(Box(0, 0, end, row.height), right=True), context.palette.deep)
+    row.polygon(slab(Box(0, 0, end, _BANNER), right=True), context.palette.deep)
     row.write_lines(title, PADDING, 15.6, 0)
     row.write_lines(caption, end + 8, 14, 0)
-    row.frame(outline)
-    row.place(Bookmark(panel.title, 1))
+    row.rule((0, _BANNER), (width, _BANNER), INK, 0.75)
+    row.place(facts, PADDING, _BANNER + 1)
+    row.frame(slab(Box(0, 0, width, row.height)))
     return row
 
 

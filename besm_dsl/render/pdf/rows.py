@@ -20,13 +20,13 @@ from besm_dsl.render.pdf.theme import (
 INDENT = 8.0
 _DEEPEST_INDENT = 4
 _TAB_HEIGHT = 13.5
-_HEAD = 14.5
+_HEAD = 15.3
 _FOOT = 3.5
 _RULED_LINE = 17.0
 # Rows up to this height in all are never parted.
 _SHORT = 76.0
 _ITEM_SPACE = 2.4
-_MOST_AIR = 6.0
+_MOST_AIR = 9.0
 
 
 class Row(Drawing):
@@ -97,6 +97,8 @@ def column_headings(cells: Iterable[tuple[str, float, Align]]) -> Drawing:
 class Section:
     """Rows in a frame. Its title and headings are repeated wherever it is continued."""
 
+    owner = ""  # the mecha or servant that it describes
+
     def __init__(
         self,
         title: str,
@@ -131,6 +133,7 @@ class Section:
         items = sum(row.starts for row in rows[1:]) + 1
         air = min(extra / items, _MOST_AIR)
         drawing = Drawing(self.overhead + sum(row.height for row in rows) + extra)
+        self._draw_head(drawing, continued=start > 0)
         right = self.width - PADDING
         hairlines, bars = [], []
         y = _HEAD + air / 2
@@ -148,12 +151,12 @@ class Section:
                 bars.append(((x, top - 0.1), (x, y)))
         drawing.rules(hairlines)
         drawing.rules(bars, self._palette.accent, 1.6)
-        self._draw_frame(drawing, continued=start > 0)
+        drawing.frame(slab(Box(0, 0, self.width, drawing.height)))
         return drawing
 
-    def _draw_frame(self, drawing: Drawing, *, continued: bool) -> None:
-        end = self._draw_tab(drawing)
-        drawing.frame(slab(Box(0, 0, self.width, drawing.height)))
+    def _draw_head(self, drawing: Drawing, *, continued: bool) -> None:
+        deep, accent = self._palette.deep, self._palette.accent
+        end = draw_tab(drawing, self._tab, *((deep, INK) if self._accented else (INK, accent)))
         if continued:
             drawing.label("cont.", FINE, end + 5, 10.4)
         elif self._listed:
@@ -163,11 +166,6 @@ class Section:
         elif self._aside:
             aside, _ = shortened(self._aside, FINE_BOLD, self.width - end - 32)
             drawing.write(aside[0], self.width - PADDING, 10.4, "right")
-
-    def _draw_tab(self, drawing: Drawing) -> float:
-        deep, accent = self._palette.deep, self._palette.accent
-        fill, flash = (deep, INK) if self._accented else (INK, accent)
-        return draw_tab(drawing, self._tab, fill, flash)
 
 
 class Bare(Section):

@@ -1,6 +1,7 @@
 """The order of a sheet: what play needs first, then the lists, each mecha or servant, and the story."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from besm_dsl.render.pdf.attacks import attack_section
 from besm_dsl.render.pdf.context import Context, PictureSource
@@ -12,19 +13,22 @@ from besm_dsl.render.pdf.prose import facts_section, picture_rows, prose_section
 from besm_dsl.render.pdf.rows import Bare, Row, Section, inner, item, text_rows
 from besm_dsl.render.pdf.stat_figure import figure_stats
 from besm_dsl.render.pdf.text import Run
-from besm_dsl.render.pdf.theme import FINE, NAME, SMALL, palette_of
+from besm_dsl.render.pdf.theme import FINE, GUTTER, NAME, SMALL, palette_of
 from besm_dsl.render.pdf.tiles import strips, track_tile, uses_tile, value_tile, variants_text
 from besm_dsl.render.view import entries_of, panels_within
 from besm_dsl.render.view_rows import Field, Panel, SheetView, Value
 
 _MOST_ENTRIES_IN_A_COLUMN = 8
+_LONGEST_IN_BANNER = 120
 # Prose shorter than this, in one column, would leave the other column empty.
 _SHORT_PROSE = 130.0
-# A mecha's or servant's panel starts on a page only if this much of it fits there.
-_LEAST_START = 240.0
+
+# What is set across a panel's width, then what is set in columns.
+_PanelSections = tuple[list[Section], list[Section]]
 
 
-def lay_out(view: SheetView, flow: Flow, context: Context, after_masthead: Sequence[Section] = ()) -> None:
+def lay_out(view: SheetView, flow: Flow, context: Context, after_masthead: Sequence[Section] = ()) -> Flow:
+    """Give the flow with the whole sheet in it, which may be a copy."""
     main = view.main
     in_figure = figure_stats(main.stats)
     kicker = " · ".join(filter(None, (view.badge, view.edition)))
@@ -35,26 +39,54 @@ def lay_out(view: SheetView, flow: Flow, context: Context, after_masthead: Seque
     flow.add(_play_sections(main, view.name, main.stats[len(in_figure) :], flow.width, context))
 
     column = flow.column_width
-    lists = _lists(main, column, context)
-    lists += ledger_section(main, column, context, view.starting_points, view.awards)
-    small = [panel for panel in view.panels if _is_small(panel)]
-    large = [panel for panel in view.panels if not _is_small(panel)]
-    for panel in small:
-        nested = _nested_context(panel, view, context.picture_of)
-        lists += _panel_head(panel, view, column, nested) + _panel_body(panel, column, nested)
-    prose = prose_sections(main.prose, column, context)
-    flow.add(lists if large else lists + prose, columns=2)
+    attributes, skills, defects = _lists(main, column, context)
+    # Skills are rolled more often than attributes are read, so they lead if only one fits the first page.
+    lists = attributes + skills if flow.holds(attributes + skills, columns=2) else skills + attributes
+    lists += defects + ledger_section(main, column, context, view.starting_points, view.awards)
+    for panel in filter(_is_small, view.panels):
+        head, body = _nested_panel(panel, view, column, column, context.picture_of)
+        lists += head + body
+    large = [
+        _nested_panel(panel, view, flow.width, column, context.picture_of)
+        for panel in view.panels
+        if not _is_small(panel)
+    ]
 
-    for panel in large:
-        nested = _nested_context(panel, view, context.picture_of)
-        head, body = _panel_head(panel, view, flow.width, nested), _panel_body(panel, column, nested)
-        flow.need(min(_height(head) + _height(body) / 2, _LEAST_START))
+    story, story_columns = prose_sections(main.prose, column, context), 2
+    if not large and flow.holds(lists + story, columns=2):
+        flow.add(lists + story, columns=2)
+        return flow
+    flow.add(lists, columns=2)
+    if _height(story) < _SHORT_PROSE:
+        story, story_columns = prose_sections(main.prose, flow.width, context), 1
+    # Panels are kept whole unless parting them saves paper.
+    flows = [_with_panels(flow.copy(), large, story, story_columns, whole=whole) for whole in (True, False)]
+    return min(flows, key=lambda each: each.page_count)
+
+
+def _with_panels(
+    flow: Flow, panels: list[_PanelSections], story: list[Section], story_columns: int, *, whole: bool
+) -> Flow:
+    for head, body in panels:
+        trial = flow.blank_page()
+        trial.add(head)
+        trial.add(body, columns=2)
+        fits_a_page = trial.page_count == 1
+        bare = [section for section in head if isinstance(section, Bare)]
+        least = (
+            flow.page_height - trial.room - GUTTER
+            if whole and fits_a_page
+            else _height(bare) + GUTTER * len(bare)
+        )
+        # The story comes last, unless it can use room that a panel is too tall for.
+        if least > flow.room and flow.holds(story, columns=story_columns):
+            flow.add(story, columns=story_columns)
+            story = []
+        flow.need(least)
         flow.add(head)
         flow.add(body, columns=2)
-    if large and _height(prose) < _SHORT_PROSE:
-        flow.add(prose_sections(main.prose, flow.width, context))
-    elif large:
-        flow.add(prose, columns=2)
+    flow.add(story, columns=story_columns)
+    return flow
 
 
 def _is_small(panel: Panel) -> bool:
@@ -62,34 +94,34 @@ def _is_small(panel: Panel) -> bool:
     return not panel.attacks and not panel.stats and entries <= _MOST_ENTRIES_IN_A_COLUMN
 
 
+def _is_brief(field: Field) -> bool:
+    return len(field.text) <= _LONGEST_IN_BANNER and not field.secret
+
+
 def _height(sections: Sequence[Section]) -> float:
     return sum(section.height for section in sections)
 
 
-def _nested_context(panel: Panel, view: SheetView, picture_of: PictureSource) -> Context:
-    return Context(palette_of(panel.color or view.main.color), view.rolling, picture_of, nested=True)
+def _nested_panel(
+    panel: Panel, view: SheetView, width: float, column: float, picture_of: PictureSource
+) -> _PanelSections:
+    context = Context(palette_of(panel.color or view.main.color), view.rolling, picture_of, nested=True)
+    top = banner(panel, [*panel.details, *filter(_is_brief, panel.prose)], width, context)
+    play = _play_sections(panel, f"{view.name[:40]}, {panel.title}", panel.stats, width, context)
+    if play and isinstance(play[-1], Bare):
+        # In a column, the figures stay with the list under them.
+        play[-1].rows[-1].keep = True
 
-
-def _panel_head(panel: Panel, view: SheetView, width: float, context: Context) -> list[Section]:
-    owner = f"{view.name[:40]}, {panel.title}"
-    sections = _play_sections(panel, owner, panel.stats, width, context)
-    for section in sections:
-        section.rows[-1].keep = isinstance(section, Bare)
-    return [Bare([banner(panel, width, context)]), *sections]
-
-
-def _panel_body(panel: Panel, width: float, context: Context) -> list[Section]:
     if panel.attributes and len(panel.attributes) == len(entries_of(panel)) and not panel.remarks:
         # A single list is its own ledger.
-        lists = entry_section("Attributes", panel.attributes, width, context, panel.points)
+        lists = entry_section("Attributes", panel.attributes, column, context, panel.points)
     else:
-        lists = _lists(panel, width, context) + ledger_section(panel, width, context)
-    return [
-        *context.section("Picture", picture_rows(context.picture_of(panel.portrait), inner(width)), width),
-        *facts_section("Details", panel.details, width, context),
-        *lists,
-        *prose_sections(panel.prose, width, context),
-    ]
+        lists = [*chain(*_lists(panel, column, context)), *ledger_section(panel, column, context)]
+    picture = context.section("Picture", picture_rows(picture_of(panel.portrait), inner(column)), column)
+    story = prose_sections([field for field in panel.prose if not _is_brief(field)], column, context)
+    for section in (*play, *picture, *lists, *story):
+        section.owner = panel.title
+    return [Bare([top]), *play], picture + lists + story
 
 
 def _play_sections(
@@ -118,9 +150,9 @@ def _minor_rows(values: Sequence[Value], width: float) -> list[Row]:
     return item(text_rows(runs, width, 11))
 
 
-def _lists(panel: Panel, width: float, context: Context) -> list[Section]:
-    return [
-        *entry_section("Attributes", panel.attributes, width, context),
-        *skill_section(panel, width, context),
-        *entry_section("Defects", panel.defects, width, context),
-    ]
+def _lists(panel: Panel, width: float, context: Context) -> tuple[list[Section], ...]:
+    return (
+        entry_section("Attributes", panel.attributes, width, context),
+        skill_section(panel, width, context),
+        entry_section("Defects", panel.defects, width, context),
+    )

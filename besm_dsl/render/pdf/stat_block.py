@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
+from besm_dsl.numbers import counted
 from besm_dsl.render.pdf.prose import labelled_rows
 from besm_dsl.render.pdf.rows import Cell, Row, Section, inner, item, table_rows, text_rows
 from besm_dsl.render.pdf.text import Run, joined, one_line
@@ -94,7 +95,10 @@ def _panel_rows(panel: Panel, width: float) -> Iterator[Row]:
         draw_track(track, health, width)
         yield track
     for index, attack in enumerate(panel.attacks):
-        energy, shots = attack.energy and f"{attack.energy} Energy", attack.shots and f"{attack.shots} shots"
+        energy, shots = (
+            attack.energy and f"{attack.energy} Energy",
+            attack.shots and counted(attack.shots, "shot"),
+        )
         more = ", ".join(
             filter(None, (attack.range, energy, shots or "", *(trait.text for trait in attack.traits)))
         )

@@ -162,7 +162,7 @@ class _Breaker:
 def _words(text: str) -> list[str]:
     if text.isascii() or max(text) < _FIRST_CJK:
         # A separator or a small number stays with the word before it, so that no line starts with one.
-        return re.findall(r"[^ ]+(?: \d\d?[),]?(?![^ ]))?(?: ·)? *| +", text)
+        return re.findall(r"[^ ]+(?: \d{1,3}[),]?(?![^ ]))?(?: ·)? *| +", text)
     starts = [0, *(index for index in range(1, len(text)) if _may_break(text[index - 1], text[index]))]
     return [text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=True)]
 

@@ -87,7 +87,9 @@ def value_tile(value: Value, context: Context) -> Tile:
     # An empty tile keeps room for a handwritten figure.
     numeral_width = (numeral.width or 24) + 5 if is_large else 0
     # A long aside, such as when a protection applies, joins the small type.
-    aside, condition = (value.aside, "") if len(value.aside) <= _LONGEST_ASIDE else ("", value.aside)
+    aside, condition = (
+        (value.aside, "") if is_large and len(value.aside) <= _LONGEST_ASIDE else ("", value.aside)
+    )
     small_type = " · ".join(filter(None, (condition, value.working)))
     name_width = _narrowest(value.name, 1 if aside else 2)
     aside_width = one_line((aside, SMALL_BOLD)).width
@@ -95,18 +97,13 @@ def value_tile(value: Value, context: Context) -> Tile:
 
     def draw(width: float) -> Drawing:
         tile = Drawing()
-        beside = Drawing()
-        name = context.fit("Value", value.name, HEADING, width - numeral_width, 2)
-        accented = SMALL_BOLD.colored(context.palette.deep)
-        _add_text(beside, value.name, aside, accented, width - numeral_width, context)
-        beside.write_lines(name, 0, beside.height + 8, 9.5)
-        beside.height += 9.5 * len(name) + 1
-        # The name stands on the numeral's baseline, unless it needs more room than that leaves.
-        top = max(25.5 - beside.height, 5) if is_large else 5
-        tile.place(beside, numeral_width, top)
-        tile.height = max(top + beside.height, _TOP if is_large else 0)
+        name = context.fit("Value", value.name, HEADING, width - numeral_width, 1 if aside else 2)
+        # The name ends on the numeral's baseline, with any aside over it.
+        tile.write_lines(name, 0, 23 - 9.5 * (len(name) - 1), 9.5)
+        tile.height = _TOP
         if is_large:
-            tile.write(numeral, 0, 23)
+            tile.write(numeral, max(aside_width, *(line.width for line in name), 0) + 4, 23)
+            tile.label(aside, SMALL_BOLD.colored(context.palette.deep), 0, 13.2)
         else:
             _add_text(tile, value.name, value.text, FIGURE, width, context)
         _add_variants(tile, value, width, context)
@@ -129,12 +126,12 @@ def _narrowest(name: str, lines: int) -> float:
 def track_tile(value: Value, owner: str, context: Context) -> Tile:
     def draw(width: float) -> Drawing:
         tile = Drawing()
-        figure = context.fit(value.name, value.text, NUMERAL, width * 0.35, 1)
-        tile.write_lines(figure, 0, 23, 0)
-        x = (sum(line.width for line in figure) or 30) + 5
-        name = context.fit("Track", value.name, HEADING, width - _FIELD_WIDTH - 20 - x, 1)
-        tile.write_lines(name, x, 23, 0)
-        x += sum(line.width for line in name) + 8
+        name = context.fit("Track", value.name, HEADING, width * 0.3, 1)
+        tile.write_lines(name, 0, 23, 0)
+        x = sum(line.width for line in name) + 4
+        figure = context.fit(value.name, value.text, NUMERAL, width - _FIELD_WIDTH - 20 - x, 1)
+        tile.write_lines(figure, x, 23, 0)
+        x += sum(line.width for line in figure) + 8
 
         field = Box(width - _FIELD_WIDTH, 6, _FIELD_WIDTH, 20)
         tile.polygon(slab(field), context.palette.tint, INK, 0.6)
@@ -152,7 +149,8 @@ def track_tile(value: Value, owner: str, context: Context) -> Tile:
             _add_text(tile, f"{value.name} {value.text}", value.working, FINE, width, context)
         return tile
 
-    return Tile(168, 400, draw)
+    head = one_line((value.name[:12], HEADING), (value.text[:8], NUMERAL))
+    return Tile(max(168, head.width + 96), 400, draw)
 
 
 def draw_track(tile: Drawing, value: Value, width: float) -> None:
@@ -186,7 +184,7 @@ def uses_tile(uses: Uses, context: Context) -> Tile:
         tile = Drawing()
         name = context.fit("Uses", uses.name, HEADING, width, 2)
         tile.write_lines(name, 0, 13.5, 9.5)
-        lines = wrap(tick_boxes(uses.boxes), width)
+        lines = wrap(tick_boxes(uses.boxes, f"×{uses.boxes}"), width)
         tile.height = 7.5 + 9.5 * len(name)
         tile.write_lines(lines, 0, tile.height + 11, 13)
         tile.height += 13 * len(lines) + 2
@@ -196,10 +194,10 @@ def uses_tile(uses: Uses, context: Context) -> Tile:
     return Tile(2 * _INSET + min(max(name_width + 0.1, 11 * uses.boxes + 12), 96), 6, draw)
 
 
-def tick_boxes(boxes: int) -> list[Run]:
+def tick_boxes(boxes: int, caption: str) -> list[Run]:
     """Too many boxes to count at a glance are left to the number alone."""
     drawn = "□" * boxes if boxes <= _MOST_BOXES else ""
-    return [(drawn, _BOX), (f" ×{boxes}", SMALL_BOLD)]
+    return [(drawn, _BOX), (" " + caption, SMALL_BOLD)]
 
 
 def variants_text(value: Value) -> str:
