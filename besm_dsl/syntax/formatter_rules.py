@@ -1,0 +1,107 @@
+"""How the formatter writes a `define` or `change`. Lines break where their author broke them."""
+
+import re
+
+from lark import Token
+
+from besm_dsl.source import Span
+from besm_dsl.syntax.formatter_page import STEP, Page
+from besm_dsl.syntax.formatter_spelling import lower_case, single_spaced
+from besm_dsl.syntax.grammars import Run, end_of, start_of
+from besm_dsl.syntax.rule_tree import Definition, RuleLine
+
+_OPENING = ("_OPEN", "OPEN_TABLE")
+_CLOSING = ("_CLOSE", "_CLOSE_TABLE")
+_OPERANDS = ("NUMBER", "STRING", "NAME", *_CLOSING)
+_AS_TYPED = ("NAME", "STRING", "TEXT", "TITLE", "WORDS")
+_UP_TO_OPENING = re.compile(r"(?: *#.*)?\s*(?=\{)")
+_UP_TO_CLOSING = re.compile(r"(?:[\s,;]|#.*)*+")
+_COMMA_IN_LIST = re.compile(r'(["“][^"“”]*["”])| *([,;]) *')
+
+
+def write_definition(page: Page, definition: Definition) -> None:
+    indent = page.line.indent
+    start = "line" if definition.verb == "option" else "opener"
+    end = _write_statement(page, start, definition.span.start)
+    if not (opening := _UP_TO_OPENING.match(page.plain, end)):
+        return
+    braces = Span(page.source, opening.end(), _end_of_braces(page, definition, opening.end()))
+    is_inline = page.on_one_line(braces.start, braces.end)
+    page.open_braces(braces)
+    previous = None
+    for line in definition.lines:
+        if is_inline:
+            page.put(", " if previous else " ")
+        elif previous and page.on_one_line(previous.span.start, line.span.start) and _may_follow(page, line):
+            page.put(", ")
+        else:
+            page.begin(indent + STEP, line.span.start)
+        if isinstance(line, Definition):
+            write_definition(page, line)
+        else:
+            _write_statement(page, "line", line.span.start)
+        previous = line
+    page.close_braces(braces, indent)
+
+
+def _may_follow(page: Page, line: RuleLine) -> bool:
+    return not isinstance(line, Definition) and page.on_one_line(line.span.start, line.span.end)
+
+
+def _end_of_braces(page: Page, definition: Definition, opening: int) -> int:
+    if definition.lines or definition.verb != "option":
+        return definition.span.end
+    # The span of an option with nothing between its braces stops at its name.
+    closing = _UP_TO_CLOSING.match(page.plain, opening + 1)
+    assert closing
+    return closing.end() + 1
+
+
+def _write_statement(page: Page, start: str, offset: int) -> int:
+    """Write on from the current line, and give the offset at which the statement ends."""
+    run = Run("rules", start, page.plain, offset)
+    indent = page.line.indent
+    opened_at: list[int] = []  # the indentation of the line on which each open bracket stands
+    previous, is_tight = "", True
+    for token in run.tokens():
+        kind = token.type
+        if kind in ("NEWLINE", "COMMA", "BRACE") and not opened_at:
+            break
+        if kind == "NEWLINE":
+            continue
+        run.take(token)
+        if not page.on_one_line(offset, start_of(token)):
+            outer = opened_at[-1] if opened_at else indent
+            page.line.opens = previous in _OPENING
+            page.begin(outer if kind in _CLOSING else outer + STEP, start_of(token))
+            page.line.closes = kind in _CLOSING
+        elif not (is_tight or kind in (*_CLOSING, "COMMA") or (previous, kind) == ("NAME", "_OPEN")):
+            page.put(" ")
+        if kind in _OPENING:
+            opened_at.append(page.line.indent)
+        elif kind in _CLOSING:
+            opened_at.pop()
+        offset = start_of(token) + len(token.rstrip())
+        page.put(_spelling(page, token), offset)
+        is_tight = kind in _OPENING or (kind == "MINUS" and previous not in _OPERANDS)
+        previous = kind
+    return offset
+
+
+def _spelling(page: Page, token: Token) -> str:
+    typed = page.source.text[start_of(token) : end_of(token)][: len(token.rstrip())]
+    if token.type == "WORDS" and typed[0] == "[" and typed[-1] == "]":
+        return _list(typed, page.line.indent)
+    if token.type in _AS_TYPED:
+        return typed
+    if token.type.endswith("KEY"):
+        return lower_case(single_spaced(typed[:-1])) + ":"
+    return lower_case(single_spaced(typed))
+
+
+def _list(typed: str, indent: int) -> str:
+    spaced = _COMMA_IN_LIST.sub(lambda found: found[1] or f"{found[2]} ", typed[1:-1].replace("\t", " "))
+    first, *rest = (line.strip(" ") for line in spaced.split("\n"))
+    inside = [" " * (indent + STEP) + line for line in rest if line]
+    closing = [" " * indent] if rest and not rest[-1] else []
+    return "[" + "\n".join([first, *inside, *closing]) + "]"
