@@ -112,7 +112,7 @@ def test_house_values_of_any_length_and_number():
     word = Words()
     rules = [f"define derived {'Very ' * n}Long{letters(n)} = {10**n}" for n in range(9)]
     rules += [f'define derived Motto = "{word(80)}"', "define derived Sanity = 123456789 { track: yes }"]
-    situations = "\n".join(f'when "{word(3)}" acv += {n + 1}' for n in range(0))
+    situations = "\n".join(f'acv += {n + 1} when "{word(3)}"' for n in range(12))
     rules.append(f"define attribute Knack {{ cost: 1, boxes = 500, text: {word(200)}\n{situations} }}")
     text = printed("\n".join([*rules, "npc: Rei", STATS, "Knack 1"])).text
     assert word.missing_from(text) == set()

@@ -40,7 +40,7 @@ def test_the_hero_fits_one_page_with_every_figure(paper):
         "Page 1 of 1",
     ):
         assert words in page.text
-    assert re.search(r"Storm Palm Ki 9 83% 54\b", page.text)
+    assert re.search(r"Storm Palm Ki 9 83% ACV 9 54 .{0,40} 50 m 12 stun", page.text)
     assert page.fields == ["Kaede Arashi: Health", "Kaede Arashi: Energy", "Kaede Arashi, Tsubame: Health"]
     assert pdf.metadata["Title"] == "Kaede Arashi"
     assert {(1, "Kaede Arashi"), (2, "Skills"), (2, "Tsubame")} <= set(pdf.bookmarks)

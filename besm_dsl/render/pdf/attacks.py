@@ -62,7 +62,7 @@ def attack_section(attacks: Sequence[AttackRow], width: float, context: Context)
 
 
 def _traits(attack: AttackRow) -> list[Run]:
-    shots = tick_boxes(attack.shots, counted(attack.shots, "shot")) if attack.shots else []
+    shots = tick_boxes(attack.shots, counted(attack.shots, "shot"), 11.5) if attack.shots else []
     return joined(
         shots, option_runs(attack.traits, SMALL_GREY), *((effect, SMALL_GREY) for effect in attack.effects)
     )

@@ -133,7 +133,10 @@ def _play_sections(
     if len(figures) <= 2:
         rows = strips(spent + figures + uses, width)
     else:
-        rows = strips(figures, width) + strips(spent + uses, width)
+        rows = strips(figures, width)
+        if len(rows) > 1 and len(stats) > 1:
+            rows = strips(figures[: len(stats)], width) + strips(figures[len(stats) :], width)
+        rows += strips(spent + uses, width)
     return [
         *(Bare([row]) for row in rows),
         *context.section("Other values", _minor_rows(panel.minor_values, inner(width)), width),

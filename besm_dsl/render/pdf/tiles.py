@@ -1,7 +1,7 @@
 """Strips of slanted panels: a figure with its working, a track to pencil in, or boxes to tick."""
 
 from collections.abc import Callable, Sequence
-from itertools import count
+from itertools import chain, count
 from math import ceil
 from typing import NamedTuple
 
@@ -31,10 +31,8 @@ _TOP = 29.0
 _MOST_VARIANT_LINES = 4
 _MOST_BOXES = 30
 _LONGEST_ASIDE = 8
-_NARROWEST_CELL = 12.4
 _TRACK_HEIGHT = 15.0
 _FIELD_WIDTH = 36.0
-_BOX = Style("regular", 11, INK)
 _BLANK_CELLS = 20
 
 
@@ -154,12 +152,12 @@ def track_tile(value: Value, owner: str, context: Context) -> Tile:
 
 
 def draw_track(tile: Drawing, value: Value, width: float) -> None:
-    """Draw a ruler that counts down. Each cell is named by the figure at its left edge."""
+    """Draw a ruler that counts down. Each cell shows the highest figure in it."""
     top, bottom = tile.height, tile.height + _TRACK_HEIGHT
     total = int(value.number or 0)
     if total > 0:
-        narrowest = max(_NARROWEST_CELL, 3.2 * len(str(total)) + 2.5)
-        steps = (digit * 10**power for power in count() for digit in (1, 2, 5) if digit * 10**power != 2)
+        narrowest = 3.2 * max(len(str(total)), 2) + 3.4
+        steps = chain((1, 5), (digit * 10**power for power in count(1) for digit in (1, 2, 5)))
         step = next(step for step in steps if ceil(total / step) * narrowest <= width or step > total)
         cells = ceil(total / step)
     else:
@@ -184,20 +182,20 @@ def uses_tile(uses: Uses, context: Context) -> Tile:
         tile = Drawing()
         name = context.fit("Uses", uses.name, HEADING, width, 2)
         tile.write_lines(name, 0, 13.5, 9.5)
-        lines = wrap(tick_boxes(uses.boxes, f"×{uses.boxes}"), width)
+        lines = wrap(tick_boxes(uses.boxes, f"×{uses.boxes}", 15), width)
         tile.height = 7.5 + 9.5 * len(name)
-        tile.write_lines(lines, 0, tile.height + 11, 13)
-        tile.height += 13 * len(lines) + 2
+        tile.write_lines(lines, 0, tile.height + 12, 15)
+        tile.height += 15 * len(lines) + 1
         return tile
 
     name_width = _narrowest(uses.name, 2)
-    return Tile(2 * _INSET + min(max(name_width + 0.1, 11 * uses.boxes + 12), 96), 6, draw)
+    return Tile(2 * _INSET + min(max(name_width + 0.1, 12.5 * uses.boxes + 12), 96), 6, draw)
 
 
-def tick_boxes(boxes: int, caption: str) -> list[Run]:
+def tick_boxes(boxes: int, caption: str, size: float) -> list[Run]:
     """Too many boxes to count at a glance are left to the number alone."""
     drawn = "□" * boxes if boxes <= _MOST_BOXES else ""
-    return [(drawn, _BOX), (" " + caption, SMALL_BOLD)]
+    return [(drawn, Style("regular", size, INK)), (" " + caption, SMALL_BOLD)]
 
 
 def variants_text(value: Value) -> str:
