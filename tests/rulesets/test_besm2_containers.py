@@ -42,6 +42,10 @@ def test_the_energy_cost_of_a_power(on_magic, on_power, energy):
     assert sheet.value("Flight", "energy_cost") == energy
 
 
+def test_a_defect_in_magic_costs_no_energy():
+    assert besm2('Magic 1 "x" { defects: Marked 1 (glows) }').clean().value("Marked", "energy_cost") is None
+
+
 def test_a_magical_attack():
     sheet = besm2('Magic 2 "Fire" (focus) { Weapon Attack 3 "Bolt" (extra energy x2) }').clean()
     assert (sheet.value("Bolt", "energy_cost"), sheet.damage("Bolt")) == (24, (75, 80))
