@@ -2,11 +2,15 @@
 
 import re
 from itertools import count
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from pdf.printed import PAPERS, STATS, printed
+from pdf.printed import PAPERS, STATS, Printed, analyzed, printed
+
+from besm_dsl.project.built_in import built_in
+from besm_dsl.render.pdf.build import render_sheets
 
 on_both_papers = pytest.mark.parametrize("paper", PAPERS)
 FIELDS = "player concept race occupation age sex gender height weight description background equipment notes"
@@ -140,3 +144,17 @@ def test_generated_sheets_keep_every_word_and_their_ledgers_sum(paper, notes, me
     assert word.missing_from(text) == set()
     spent = 12 + len(notes) + 4 * len(mecha)
     assert f"= {spent} Spent of 80 Budget {80 - spent} Unspent" in text
+
+
+@pytest.mark.parametrize("rules", ["classic", "besm2", "besm4"])
+def test_every_entry_of_a_ruleset_prints(rules):
+    """No such character is legal, but a draft prints each entry with its own words all the same."""
+    names = {kind: built_in(rules).names(kind) for kind in ("attribute", "skill", "defect")}
+    lines = ["npc: Rei", f"rules: {rules}", "genre: cyberpunk" * (rules != "besm4"), STATS]
+    for kind, of_kind in names.items():
+        lines += [f"{kind}s:", *(f'{name} 1 "x"' for name in of_kind)]
+    sheets, _ = analyzed("\n".join(lines))
+    rendered = render_sheets(sheets, paper="a4", gm=False, read_bytes=Path.read_bytes)
+    assert rendered.diagnostics == []
+    text = Printed(rendered.pdf).text
+    assert [name for of_kind in names.values() for name in of_kind if name not in text] == []

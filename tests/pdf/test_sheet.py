@@ -190,7 +190,9 @@ def test_a_portrait_is_placed_or_is_an_error_at_its_line():
 
     assert len(Printed(built(lambda path: wide.getvalue()).pdf).pages[0].images) == 1
     for reader in (missing, lambda path: b"no picture"):
-        (error,) = built(reader).diagnostics
+        rendered = built(reader)
+        (error,) = rendered.diagnostics
+        assert error.message in Printed(rendered.pdf).text
         assert error.code == Code.BAD_PORTRAIT
         assert error.span.source.line(error.span.line) == "portrait: magical-girl.png"
 

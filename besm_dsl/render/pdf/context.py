@@ -1,6 +1,6 @@
 """What every part of one panel's layout shares."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 
 from besm_dsl.render.pdf.drawing import Drawing
 from besm_dsl.render.pdf.portrait import Picture
@@ -10,16 +10,14 @@ from besm_dsl.render.pdf.theme import Palette
 from besm_dsl.render.view_rows import Field, Rolling
 from besm_dsl.semantics.sheet import Portrait
 
-PictureSource = Callable[[Portrait | None], Picture | None]
+Pictures = Mapping[Portrait | None, Picture]
 
 
 class Context:
-    def __init__(
-        self, palette: Palette, rolling: Rolling, picture_of: PictureSource, *, nested: bool
-    ) -> None:
+    def __init__(self, palette: Palette, rolling: Rolling, pictures: Pictures, *, nested: bool) -> None:
         self.palette = palette
         self.rolling = rolling
-        self.picture_of = picture_of
+        self.pictures = pictures
         self.nested = nested
         # Text too long for a panel of fixed size, to be printed whole further on.
         self.overflow: list[Field] = []

@@ -57,9 +57,9 @@ def masthead(
     needed = 22 + leading * len(name_lines) + 8 + facts.height + 6
     row = Row(max(needed, FIGURE_HEIGHT if stats or picture else 0))
     height = row.height
-    lean = _PANEL_LEAN * min(1, FIGURE_HEIGHT / height)
+    lean = _PANEL_LEAN * min(1, FIGURE_HEIGHT / height) if stats or picture else 0
 
-    outline = slab(Box(0, 0, title_width, height), right=bool(stats or picture), lean=lean)
+    outline = slab(Box(0, 0, title_width, height), right=True, lean=lean)
     facts_top = height - 6 - facts.height
     corner = [
         *outline[:2],

@@ -4,6 +4,9 @@ import warnings
 from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
+from besm_dsl.diagnostics import Code, Diagnostic
+from besm_dsl.semantics.sheet import Portrait
+
 if TYPE_CHECKING:
     from PIL.Image import Image
 
@@ -29,6 +32,13 @@ def portrait_problem(data: bytes) -> str | None:
     except UnusablePictureError as problem:
         return str(problem)
     return None
+
+
+def bad_portrait(portrait: Portrait, reason: str) -> Diagnostic:
+    message = f"the portrait {portrait.path.name} cannot be printed: {reason}"
+    return Diagnostic(
+        Code.BAD_PORTRAIT, portrait.span, message, "save the picture again as a PNG or JPEG of modest size"
+    )
 
 
 def read_picture(data: bytes) -> Picture:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from besm_dsl.numbers import counted
+from besm_dsl.render.pdf.drawing import Drawing
 from besm_dsl.render.pdf.prose import labelled_rows
 from besm_dsl.render.pdf.rows import Cell, Row, Section, inner, item, table_rows, text_rows
 from besm_dsl.render.pdf.text import Run, joined, one_line
@@ -89,10 +90,14 @@ def _panel_rows(panel: Panel, width: float) -> Iterator[Row]:
         joined(*((f"{f.title}: {f.text}", SMALL_GREY) for f in panel.details)), width, SMALL_LEADING
     )
     values = (*panel.stats, *panel.values, *panel.tracks, *panel.protections)
+    yield Row(2)
     yield from _value_rows(values, width)
     if health := panel.value("health"):
-        track = Row(1.5)
-        draw_track(track, health, width)
+        ruler = Drawing(2)
+        draw_track(ruler, health, width - _LABEL_WIDTH)
+        track = Row(ruler.height + 1)
+        track.label("Health", FINE_BOLD, 0, 11.5)
+        track.place(ruler, _LABEL_WIDTH)
         yield track
     for index, attack in enumerate(panel.attacks):
         energy, shots = (

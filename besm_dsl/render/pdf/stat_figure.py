@@ -36,7 +36,7 @@ def stat_figure(stats: Sequence[Value], palette: Palette) -> Drawing:
         drawing.polygon(_corners([share] * 3), stroke=PALE, weight=0.5)
     drawing.rules((_CENTER, corner) for corner in _corners([1] * 3))
     drawing.polygon(_corners([1] * 3), stroke=RULE, weight=0.8)
-    if any(numbers):
+    if any(numbers) and all(stat.number is not None for stat in stats):
         shape = _corners([number / top for number in numbers])
         drawing.polygon(shape, palette.accent, INK, 1.1)
         drawing.rules(((_CENTER, corner) for corner in shape), WHITE, 0.5)

@@ -109,7 +109,8 @@ def value_tile(value: Value, context: Context) -> Tile:
         return tile
 
     words = len(small_type) + sum(len(variant.name) + 8 for variant in value.variants)
-    return Tile(2 * _INSET + text_width + numeral_width, 6 + min(words, 150), draw)
+    for_small_type = min(one_line((small_type[:200], FINE)).width / 3.4, 130)
+    return Tile(2 * _INSET + max(text_width + numeral_width, for_small_type), 6 + min(words, 150), draw)
 
 
 def _narrowest(name: str, lines: int) -> float:
@@ -167,10 +168,10 @@ def draw_track(tile: Drawing, value: Value, width: float) -> None:
     if step:
         for index, x in enumerate(edges):
             tile.label(str(total - index * step), FINE, x + pitch / 2, top + 7.2, "center")
-    if step in (5, 10):
-        # Small marks part a cell into single points, or into fives.
-        parts, every = (5, 1) if step == 5 else (2, 5)
-        marks = (x * pitch / parts for x in range(ceil(total / every)) if x % parts)
+    if step > 1:
+        # Small marks part a cell into fives, or into fifths.
+        parts = step // 5 if step in (10, 20) else 5
+        marks = (x * pitch / parts for x in range(ceil(total * parts / step)) if x % parts)
         tile.rules((((x, bottom - 3.2), (x, bottom)) for x in marks), GREY, 0.3)
     tile.rules((((x, top), (x, bottom)) for x in edges[1:]), INK, 0.45)
     tile.polygon(slab(Box(0, top, width, _TRACK_HEIGHT)), stroke=INK, weight=0.7)
