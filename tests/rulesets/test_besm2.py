@@ -2,6 +2,7 @@
 
 import pytest
 from rulesets.trial import besm2
+from support import codes_of
 
 
 @pytest.mark.parametrize(
@@ -226,3 +227,12 @@ def test_advice_is_never_an_error():
     fears(8).clean()
     assert "9 defects" in fears(9).warning()
     assert "6" in besm2("Wealth 7").warning()
+
+
+@pytest.mark.parametrize(
+    "limit", ["stat range: 1 to 7", "stat points: 10 to 15", "stat points: 17 to 20", "max defect points: 2"]
+)
+def test_the_limits_that_a_gm_chooses(limit):
+    campaign = {"campaign.besm": f"campaign: C\nrules: besm2\npoints: 30\n{limit}"}
+    sheet = "character: A\nBody 8, Mind 4, Soul 4\ndefects: Diminutive 1"
+    assert codes_of(sheet, campaign) == ["campaign-limit"]
