@@ -33,7 +33,12 @@ def built_in(name: str) -> Ruleset:
 
 
 def other_than(name: str) -> list[Ruleset]:
-    return [built_in(other) for other in rulesets.names() if other != name]
+    # TEMPORARY
+    return [
+        built_in(other)
+        for other in rulesets.names()
+        if other != name and (other != "besm4" or (rulesets.FOLDER / "besm4/weapons.besm").exists())
+    ]
 
 
 def read_built_in(name: str) -> tuple[Ruleset, list[Diagnostic]]:

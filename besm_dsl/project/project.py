@@ -7,7 +7,7 @@ from pathlib import Path
 from besm_dsl import limits
 from besm_dsl.diagnostics import Code, Diagnostic, Note
 from besm_dsl.project.campaign import FILE_NAME, Campaign
-from besm_dsl.project.files import Files, cannot_open, locate, read_document, refused
+from besm_dsl.project.files import Files, cannot_open, is_besm, locate, read_document, refused
 from besm_dsl.project.library import Library
 from besm_dsl.project.outline import Outline, is_damaged, outline_of
 from besm_dsl.project.table import Table, ruleset_named
@@ -33,14 +33,19 @@ class Project:
         return outline_of(read_document(path, self.files))
 
     def outline_within(self, path: Path, root: Path) -> Outline:
-        if self.files.resolve(path).is_relative_to(root) or (
-            self.files.resolve(path.parent) / path.name == self.files.resolve(path) and self._named_root
-        ):
-            return self.outline(path)
-        hint = "put the file itself here, or name a wider folder with --root"
-        return outline_of(
-            refused(path, Code.OUTSIDE_PROJECT, "this is a link to a file outside the project", hint)
-        )
+        """Read a sheet or campaign, unless a link makes it some other file than it seems to be."""
+        resolve = self.files.resolve
+        real = resolve(path)
+        is_link = real != path and real != resolve(path.parent) / path.name
+        leaves = not real.is_relative_to(root)
+        if leaves and (is_link or any(resolve(folder).is_relative_to(root) for folder in path.parents)):
+            message = "a link puts this file outside the project"
+            hint = "put the file itself here, or name a wider folder with --root"
+            return outline_of(refused(path, Code.OUTSIDE_PROJECT, message, hint))
+        if is_link and not is_besm(real):
+            message = "this is a link to something that is not a .besm file"
+            return outline_of(refused(path, Code.BAD_PATH, message, "put the sheet itself here"))
+        return self.outline(path)
 
     def campaigns_over(self, path: Path) -> list[Path]:
         """List the campaign files in a file's folder and above, outermost first. That one governs."""

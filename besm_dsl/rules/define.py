@@ -74,7 +74,8 @@ def _define(part: Rule, ruleset: Ruleset, base: Ruleset, problems: list[Diagnost
 def _change(part: Rule, ruleset: Ruleset, base: Ruleset, problems: list[Diagnostic]) -> Rule | None:
     spellings = ruleset.index.spellings
     if name := spellings[part.kind].get(part.key):
-        return ruleset.as_written(part.kind, match_key(name)).changed_by(part)
+        effects = tuple(_by_own_name(effect, spellings["derived"]) for effect in part.effects)
+        return ruleset.as_written(part.kind, match_key(name)).changed_by(part._replace(effects=effects))
     fix = None
     if kind := next((kind for kind in KINDS if part.key in spellings[kind]), None):
         hint = f"write: change {kind} {part.name}"
@@ -85,6 +86,12 @@ def _change(part: Rule, ruleset: Ruleset, base: Ruleset, problems: list[Diagnost
     message = f"there is no {part.kind} called {part.name} to change"
     problems.append(Diagnostic(Code.NOT_DEFINED, part.span, message, hint, fix=fix))
     return None
+
+
+def _by_own_name(effect: Effect, derived: dict[str, str]) -> Effect:
+    """Spell `hp` as `health`, so that it replaces the effect that it is meant to."""
+    name = derived.get(effect.target.path[0]) if len(effect.target.path) == 1 else None
+    return effect._replace(target=effect.target._replace(path=(match_key(name),))) if name else effect
 
 
 def _store(rule: Rule, ruleset: Ruleset, problems: list[Diagnostic]) -> None:

@@ -115,8 +115,12 @@ def combine(sign: str, left: Result, right: Result, span: Span) -> Result:
             _power(left, right, span) if sign == "^" else _ARITHMETIC[sign](left, right), span
         )
     except ZeroDivisionError:
-        hint = "divide by something that is never 0, such as max(1, ...)"
-        raise Fault(Code.DIVISION_BY_ZERO, span, "this rule divides by zero", hint) from None
+        raise division_by_zero(span) from None
+
+
+def division_by_zero(span: Span) -> Fault:
+    hint = "divide by something that is never 0, such as max(1, ...)"
+    return Fault(Code.DIVISION_BY_ZERO, span, "this rule divides by zero", hint)
 
 
 def fold(function: str, results: Iterable[Result], span: Span) -> Result:

@@ -27,6 +27,7 @@ class Rule(NamedTuple):
     options: "Mapping[str, Rule]"
     lineage: frozenset[str]  # its own key, and those of all that it is like
     broken: bool  # it has a mistake, so nothing that it would work out is known
+    replaced: frozenset[tuple[object, ...]] = frozenset()  # the effects that a change has taken over
 
     def words(self, key: str) -> tuple[str, ...]:
         setting = self.settings.get(key)
@@ -88,8 +89,11 @@ class Rule(NamedTuple):
             broken=self.broken or base.broken,
         )
 
+    def without_effects(self, replaced: frozenset[tuple[object, ...]]) -> "Rule":
+        return self._replace(effects=tuple(each for each in self.effects if role_of(each) not in replaced))
+
     def changed_by(self, change: "Rule") -> "Rule":
-        replaced = {effect.target.path for effect in change.effects}
+        replaced = frozenset(map(role_of, change.effects))
         options = dict(self.options)
         for key, option in change.options.items():
             known = next((each.key for each in options.values() if key in each.spellings), key)
@@ -98,11 +102,15 @@ class Rule(NamedTuple):
             formula=change.formula or self.formula,
             settings={**self.settings, **change.settings},
             values={**self.values, **change.values},
-            effects=(
-                *(effect for effect in self.effects if effect.target.path not in replaced),
-                *change.effects,
-            ),
+            effects=(*self.without_effects(replaced).effects, *change.effects),
             checks=(*self.checks, *change.checks),
             options=options,
             broken=self.broken or change.broken,
+            replaced=self.replaced | replaced,
         )
+
+
+def role_of(effect: Effect) -> tuple[object, ...]:
+    """An effect in a `change` replaces those with the same role: the same sort of step on the same thing."""
+    step = {"-=": "+=", "/=": "*=", "rounded up": "rounded down"}.get(effect.operator, effect.operator)
+    return effect.target.path, step, effect.situation is None

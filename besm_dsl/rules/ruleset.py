@@ -119,5 +119,7 @@ class Ruleset:
         rule = rule._replace(options={key: self._with_traits(option) for key, option in rule.options.items()})
         for key in reversed((*self.index.traits_for.get(rule.kind, ()), *rule.keys_of("like"))):
             base = self.base_of(rule, key)
+            if base and rule.replaced and "for" not in base.settings:
+                base = base.without_effects(rule.replaced)
             rule = rule.starting_from(base) if base else rule._replace(broken=True)
         return rule

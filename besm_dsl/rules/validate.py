@@ -6,11 +6,12 @@ from functools import cached_property
 from besm_dsl.diagnostics import Code, Diagnostic, Fix
 from besm_dsl.names import by_key, listed, match_key, suggest
 from besm_dsl.rules import vocabulary
+from besm_dsl.rules.formulas import division_by_zero
 from besm_dsl.rules.rule import ENTRY_KINDS, Rule
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.rules.schema import shapes_for
 from besm_dsl.source import Span
-from besm_dsl.syntax.rule_tree import Aggregate, Call, Effect, Formula, Name, parts_of
+from besm_dsl.syntax.rule_tree import Aggregate, Binary, Call, Constant, Effect, Formula, Name, parts_of
 
 _NAMED_KINDS = (*ENTRY_KINDS, "derived", "switch", "genre")
 _LONGEST_LINEAGE = 30
@@ -159,6 +160,8 @@ class _Checker:
         """`elsewhere` is true where names belong to an entry that is not known yet."""
         if isinstance(formula, Name):
             yield from self._name(formula, local, elsewhere=elsewhere)
+        elif isinstance(formula, Binary) and formula.operator == "/" and formula.right == Constant(0):
+            yield division_by_zero(formula.span).diagnostic
         elif isinstance(formula, Call):
             yield from _check_call(formula)
         elif isinstance(formula, Aggregate):

@@ -117,6 +117,7 @@ class _Wiring:
         if rule and rule.kind in vocabulary.KIND_PREFIXES:
             self._grant(rule, push)
             return
+        rule = rule or self.ruleset.find("derived", key)
         frame.pushes.setdefault(rule.key if rule else key, []).append(push)
         if rule and holding:
             holding.effects_on_sheet.append((rule, push))

@@ -9,11 +9,11 @@ from besm_dsl.semantics.checks import check_sheet
 from besm_dsl.semantics.freezing import freeze
 from besm_dsl.semantics.listing import Context, Passage, SheetText
 from besm_dsl.semantics.scopes import Frame
-from besm_dsl.semantics.settings import Earned, Settings, is_setting
+from besm_dsl.semantics.settings import Earned, Settings
 from besm_dsl.semantics.sheet import Edition, Sheet
 from besm_dsl.semantics.slips import check_swallowed
 from besm_dsl.source import Span
-from besm_dsl.syntax.tree import Broken, Entry, Field, Level, Quoted, Section, Statement
+from besm_dsl.syntax.tree import Broken, Entry, Level, Quoted, Section, Statement
 
 
 def compile_sheet(text: SheetText, context: Context, campaign: str = "") -> Sheet:
@@ -32,9 +32,10 @@ def compile_sheet(text: SheetText, context: Context, campaign: str = "") -> Shee
     awards = tuple(each.award for each in settings.earned)
     points = settings.numbers.get("points")
 
-    statements = [each for each in text.statements if not (isinstance(each, Field) and is_setting(each))]
     place = ruleset.find("place", "mecha" if head.kind == "mecha" else "character")
-    top = assemble([Passage((*settings.templates, *statements))], place, context, head.span)
+    top = assemble(
+        [Passage(text.statements, templates_named=tuple(settings.templates))], place, context, head.span
+    )
     top.budget = None if points is None else points + sum(award.points for award in awards)
     top.genre = ruleset.find("genre", match_key(settings.text("genre")))
     check_sheet(top)

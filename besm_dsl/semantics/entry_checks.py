@@ -56,7 +56,8 @@ def wrong_place(holding: Holding) -> Iterator[Diagnostic]:
         hint = "move it out of these braces"
     else:
         inside = {key for each in homes for key in each.spellings}
-        containers = [each.title for each in ruleset.all("attribute") if each.choice("holds") in inside]
+        holders = [each for each in ruleset.all("attribute") if each.choice("holds") in inside]
+        containers = [each.title for each in [h for h in holders if may_hold(place, h, ruleset)] or holders]
         hint = f"put it inside the braces of {listed(containers[:5])}" if containers else "remove it"
     where = f"go in {_called(place)}" if holding.frame.owner else f"be bought by {_called(place)} directly"
     # Its cost would come out of the wrong budget.

@@ -36,7 +36,9 @@ def freeze(frame: Frame) -> Block:
         if not each.listing.granted_only or _cell(each, "level", or_zero=True).value != 0
     ]
     purchases = tuple(map(_purchase, holdings))
-    valued = frame.valuing != "none"
+    # A companion that is named but not yet built has no figures to show.
+    is_unbuilt = frame.owner is not None and frame.stats_are == "needed" and not frame.holdings
+    valued = frame.valuing != "none" and not is_unbuilt
     stats = {
         rule.title: figure
         for rule in context.ruleset.stats
@@ -205,7 +207,7 @@ def _purchase(holding: Holding) -> Purchase:
 
 def _is_own_value(name: str) -> bool:
     """Rolls and budgets have their own place on a sheet, so they are not listed again."""
-    return name not in ("roll", "specialised_roll", "pool", "boxes", "field_loss")
+    return name not in ("roll", "specialised_roll", "pool", "boxes", "field_loss", "energy_cost")
 
 
 def _top_level(holding: Holding, rule: Rule) -> int | None:

@@ -26,6 +26,8 @@ class Passage(NamedTuple):
 
     statements: tuple[Statement, ...]
     templates: tuple[str, ...] = ()
+    # Only at the top of a sheet, whose settings have been read already: every `templates` field in force.
+    templates_named: tuple[Field, ...] | None = None
 
 
 class Picked(NamedTuple):

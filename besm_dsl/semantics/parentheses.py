@@ -56,8 +56,12 @@ def read_parentheses(listing: Listing, rule: Rule, context: Context) -> None:
 
 def _with_bare_detail(text: OptionText, item: Quoted, options: dict[str, list[Rule]]) -> OptionText:
     """Read `only in space` as `only in "space"`, for an option that takes a detail."""
-    if text.detail or match_key(text.name) in options:
+    if match_key(text.name) in options:
         return text
+    if text.detail:
+        # In `penetrating (armor)`, what looks like a detail is the rest of the name.
+        whole = f"{text.name} {text.detail}"
+        return text._replace(name=whole, detail="") if text.name and match_key(whole) in options else text
     words = text.name.split()
     for length in range(min(len(words) - 1, _LONGEST_OPTION_NAME), 0, -1):
         found = options.get(match_key(" ".join(words[:length])), [])
@@ -125,6 +129,14 @@ def _near_miss(
 ) -> Diagnostic | None:
     if not text.name:
         return None
+    key = match_key(text.name)
+    longer = [
+        found[0].name
+        for spelling, found in options.items()
+        if found[0].key == spelling and match_key(found[0].name.split()[0]) == key
+    ]
+    if len(longer) > 1:
+        return _unknown_option(listing, item, text.name, listed(longer))._replace(fix=None)
     if meant := _near_option(text.name, options):
         return _unknown_option(listing, item, text.name, meant)
     wordy = re.sub(r"[\d.,]", "", item.text)

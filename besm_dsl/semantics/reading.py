@@ -40,7 +40,7 @@ class _BlockReader:
     def read(self, passage: Passage) -> None:
         kind = "attribute"
         seen: dict[tuple[object, ...], Span] = {}
-        template_fields = []
+        template_fields = list(passage.templates_named or ())
         statements = self._with_entries_for_keys(passage.statements)
         for statement in statements:
             if isinstance(statement, Section):
@@ -57,7 +57,9 @@ class _BlockReader:
                     and not statement.options
                 ):
                     kind = match_key(statement.name).removesuffix("s")
-            elif isinstance(statement, Field):
+            elif isinstance(statement, Field) and (
+                passage.templates_named is None or not is_setting(statement)
+            ):
                 if statement.key == "templates" and not statement.own:
                     template_fields.append(statement)
                 self._field(statement, passage, seen)
@@ -117,7 +119,7 @@ class _BlockReader:
         if guessed:
             from besm_dsl.semantics.unknown import explain_entry
 
-            problem, rule = explain_entry(entry, kind, self.context, self.contents)
+            problem, rule = explain_entry(entry, kind, self.place, self.context, self.contents)
             if not entry.broken:
                 self.context.report(problem)
             if problem.code == Code.UNKNOWN_FIELD or (key in keys.SECTIONS and not entry.level):

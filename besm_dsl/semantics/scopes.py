@@ -122,12 +122,14 @@ class Frame(Cells):
 
     def start_of(self, key: str) -> Start:
         assert self.place
-        if value := self.place.values.get(key):
-            return Start(value.formula) if not value.condition or evaluate(value.condition, self) else Start()
+        value = self.place.values.get(key)
+        if value and (not value.condition or evaluate(value.condition, self)):
+            return Start(value.formula)
         if key in vocabulary.BLOCK_NAMES:
             return Start(value=self._given(key))
         rule = self.context.ruleset.meaning(key)
-        assert rule
+        if rule is None or rule.kind not in ("stat", "derived"):
+            return Start()
         if rule.broken or self.place.broken:
             raise Unknown
         if self.valuing == "none":
@@ -194,7 +196,8 @@ class Frame(Cells):
             and self.stats_are == "needed"
             and len(self.of_kind("stat")) < len(self.context.ruleset.stats)
         )
-        if self.contents.incomplete or self.context.nesting_is_guessed or lacks_stat:
+        is_unbuilt = self.owner is not None and not self.holdings
+        if self.contents.incomplete or self.context.nesting_is_guessed or (lacks_stat and not is_unbuilt):
             raise Unknown
         return sum(holding.cost() for kind in kinds for holding in self.of_kind(kind))
 

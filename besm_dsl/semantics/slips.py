@@ -12,7 +12,7 @@ from besm_dsl.source import Span
 from besm_dsl.syntax import keys
 from besm_dsl.syntax.characters import for_lexing
 from besm_dsl.syntax.parser import parse_part
-from besm_dsl.syntax.scanner import indentation
+from besm_dsl.syntax.scanner import indentation, is_indented_under
 from besm_dsl.syntax.tree import Entry, Field, Head, Section, Statement
 
 # The start of a name or key, after a comma.
@@ -83,12 +83,7 @@ def _check_braces(entry: Entry, following: Statement, context: Context) -> None:
     rule = context.ruleset.find("attribute", match_key(entry.name))
     if rule is None or "holds" not in rule.settings or context.nesting_is_guessed:
         return
-    starts_line = not following.span.source.line(following.span.line)[: following.span.column - 1].strip(
-        " \t-*•"
-    )
-    # Entries that follow `attributes:` on its line may well continue, indented, on the next.
-    opens_line = ":" not in entry.span.source.line(entry.span.line)[: entry.span.column - 1]
-    if starts_line and opens_line and indentation(following.span) > indentation(entry.span):
+    if is_indented_under(entry.span, following.span):
         message = f"the lines indented under {rule.title} are not inside it"
         hint = "only braces nest: put { at the end of this line, and } after the last line that it holds"
         context.report(Diagnostic(Code.MISSING_BRACES, entry.span, message, hint))

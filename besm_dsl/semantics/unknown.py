@@ -3,9 +3,10 @@
 import re
 
 from besm_dsl.diagnostics import Code, Diagnostic, Fix
-from besm_dsl.names import match_key, nearly, suggest
+from besm_dsl.names import listed, match_key, nearly, suggest
 from besm_dsl.rules.rule import Rule
 from besm_dsl.rules.ruleset import Ruleset
+from besm_dsl.semantics.entry_checks import may_hold
 from besm_dsl.semantics.listing import Contents, Context
 from besm_dsl.syntax import keys
 from besm_dsl.syntax.tree import Entry, Field
@@ -14,7 +15,7 @@ _BOUGHT_KINDS = ("attribute", "skill", "defect")
 
 
 def explain_entry(
-    entry: Entry, kind: str, context: Context, contents: Contents
+    entry: Entry, kind: str, place: Rule | None, context: Context, contents: Contents
 ) -> tuple[Diagnostic, Rule | None]:
     """Give the error, and the rule that was likely meant. The guess only silences checks; it sets no figure."""
     ruleset, span, key = context.ruleset, entry.name_span, match_key(entry.name)
@@ -70,6 +71,12 @@ def explain_entry(
     hint = "besmc rules lists what can be bought"
     if entry.level and ":" in entry.level.span.text:
         hint = f'a field of your own has its key in quotes: "{entry.name}": {entry.level.number}'
+    elif place and "takes" not in place.settings:
+        held = (
+            rule.title for rule in ruleset.all(kind) if may_hold(place, rule, ruleset) and not rule.has_levels
+        )
+        hint = listed(f'{name} "{entry.name}"' for name in held)
+        hint = f"write {hint}" if hint else "remove it"
     elif stand_in := _stand_in(kind, ruleset):
         hint += f'; for something of your own, write {stand_in}{level} "{entry.name}"'
     return Diagnostic(Code.UNKNOWN_NAME, span, message, hint), None

@@ -53,3 +53,17 @@ def indentation(span: Span) -> int:
     start = source.line_starts[span.line - 1]
     lead = source.text[start : min(span.start, start + 200)]
     return len(lead[: len(lead) - len(lead.lstrip())].expandtabs(4))
+
+
+def is_indented_under(entry: Span, following: Span) -> bool:
+    """Entries that follow `attributes:` on its line may well go on, indented, on the next, and do not count."""
+
+    def before(span: Span) -> str:
+        return span.source.text[span.start - span.column + 1 : span.start]
+
+    return (
+        following.line > entry.line
+        and indentation(following) > indentation(entry)
+        and not before(following).strip(" \t-*•")
+        and ":" not in before(entry)
+    )

@@ -1,0 +1,95 @@
+"""Makes up legal sheets, for the benchmark and the property tests."""
+
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from besm_dsl.disk import Disk
+from besm_dsl.project.analysis import analyze
+from besm_dsl.project.built_in import built_in
+from besm_dsl.project.project import Project
+
+WORDS = "amber blade comet dusk ember frost glass harbor iron jade kite lantern moth night opal river storm thorn".split()  # noqa: SIM905
+AVERAGE_STATS = "Body 5, Mind 5, Soul 5"
+CONTAINERS = {
+    "classic": 'Energy Power 6 "{label}" {{\n  Flight {level}\n  Weapon Attack {level} "{word}" (stun, short range)\n}}',
+    "besm2": 'Own a Big Mecha 3 "{label}" {{\n  Heavy Armour {level}\n  Weapon Attack {level} "{word}" (stun, short range)\n}}',
+    "besm4": 'Item "{label}" {{\n  Armour {level}\n  Weapon 5 "{word}" (range {level}, ammo 2)\n}}',
+}
+SETTINGS = {
+    "classic": "genre: cyberpunk",
+    "besm2": "genre: space opera",
+    "besm4": "optional rules: no benchmarks",
+}
+
+
+def words(random: Random, count: int) -> str:
+    return " ".join(random.choices(WORDS, k=count))
+
+
+def head(rules: str, name: str, scale: int = 1) -> str:
+    return f"character: {name}\nrules: {rules}\npoints: {500 * scale}\nskill points: {200 * scale}\n{SETTINGS[rules]}\n"
+
+
+@cache
+def legal_lines(rules: str, kind: str) -> list[list[str]]:
+    """For each entry, the ways to buy it that need nothing else on the sheet."""
+    path = Path("/trial.besm").absolute()
+
+    def is_clean(line: str) -> bool:
+        text = f"{head(rules, 'Trial')}{AVERAGE_STATS}\n{kind}s: {line}"
+        return not analyze(path, Project(Disk({path: text}))).diagnostics
+
+    found = []
+    for rule in built_in(rules).all(kind):
+        label = ' "of note"' if "needs label" in rule.settings else ""
+        # An entry that bears on another could clash with one picked beside it.
+        if not rule.words("holds") and not rule.words("may refer to") and "skilled" not in rule.key:
+            found.append([line for level in (1, 2) if is_clean(line := f"{rule.name} {level}{label}")])
+    return [lines for lines in found if lines]
+
+
+def sheet(rules: str, random: Random, scale: int = 1) -> str:
+    """Give a sheet about as large as the example hero, or `scale` times that."""
+
+    def picked(kind: str, count: int) -> list[str]:
+        choices = legal_lines(rules, kind)
+        return [random.choice(lines) for lines in random.sample(choices, min(count, len(choices)))]
+
+    stats = ", ".join(f"{name} {random.randint(5, 9)}" for name in ("Body", "Mind", "Soul"))
+    containers = [
+        CONTAINERS[rules].format(
+            label=f"{words(random, 1)} {n}", word=words(random, 2), level=random.randint(1, 4)
+        )
+        for n in range(2 * scale)
+    ]
+    return "\n".join(
+        [
+            head(rules, words(random, 2).title(), scale) + stats,
+            *(
+                line + random.choice(["", "", f" -- {words(random, 6)}"])
+                for line in picked("attribute", 4 * scale)
+            ),
+            *containers,
+            "skills:",
+            *picked("skill", 3 * scale),
+            "defects:",
+            *picked("defect", min(2 * scale, 5)),
+            f'background: """\n  {words(random, 20 * scale)}\n"""\n',
+        ]
+    )
+
+
+def besm_tools_yaml(random: Random, characters: int) -> str:
+    def entries(kind: str, unit: str, count: int) -> str:
+        names = random.sample(built_in("besm2").names(kind), count)
+        return "".join(
+            f'    - {{name: "{name}", {unit}: 1, points: 1, details: {words(random, 3)}}}\n' for name in names
+        )
+
+    stats = "".join(f"    - {{name: {name}, value: 6, points: 6}}\n" for name in ("Body", "Mind", "Soul"))
+    return "".join(
+        f"- name: {words(random, 2)} {n}\n  stats:\n{stats}  attributes:\n{entries('attribute', 'level', 10)}"
+        f"  skills:\n{entries('skill', 'level', 5)}"
+        for n in range(characters)
+    )
