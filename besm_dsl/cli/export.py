@@ -1,5 +1,7 @@
 """besmc export"""
 
+import io
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +11,7 @@ import typer
 from besm_dsl.cli import console
 from besm_dsl.cli.batch import Outcome, Tally, unreadable
 from besm_dsl.cli.inputs import CampaignOption, GmOption, Paths, RootOption, Where, find_inputs, where
+from besm_dsl.cli.loading import sound_sheets
 from besm_dsl.project.analysis import analyze
 from besm_dsl.project.files import is_besm
 from besm_dsl.render.findings import Finding, findings_of
@@ -18,6 +21,8 @@ from besm_dsl.render.reports import JSON_FORMAT, as_json
 
 class Format(StrEnum):
     JSON = "json"
+    MARKDOWN = "markdown"
+    TEXT = "text"
 
 
 def command(
@@ -38,9 +43,26 @@ def command(
         console.stop(
             f"{output} would be taken for a sheet, and might be one: choose another name for the export"
         )
-    text, tally = _as_json(paths, where(campaign, root), gm=gm, for_file=target is not None)
+    if form == Format.JSON:
+        text, tally = _as_json(paths, where(campaign, root), gm=gm, for_file=target is not None)
+    else:
+        text, tally = _as_stat_blocks(paths, where(campaign, root), form, gm=gm)
+        # What is piped on will be read as a file is, whatever the console's code page.
+        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8")
     console.deliver(text, target)
     raise typer.Exit(tally.status())
+
+
+def _as_stat_blocks(paths: list[str], place: Where, form: Format, *, gm: bool) -> tuple[str, Tally]:
+    from besm_dsl.render.markdown import as_markdown
+    from besm_dsl.render.plain import as_plain_text
+    from besm_dsl.render.text_block import parts_of
+    from besm_dsl.render.view import view_of
+
+    write = as_markdown if form == Format.MARKDOWN else as_plain_text
+    sheets, tally = sound_sheets(paths, place)
+    return "\n".join(write(parts_of(view_of(sheet, gm=gm))) for sheet in sheets), tally
 
 
 def _as_json(paths: list[str], place: Where, *, gm: bool, for_file: bool) -> tuple[str, Tally]:

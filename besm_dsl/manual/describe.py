@@ -38,7 +38,7 @@ class RuleCard(NamedTuple):
     stat: str
     page: str
     text: str
-    formula: str  # of a derived value, as it is written
+    formula: str  # of a derived value, worked out for an ordinary character
     goes_in: str  # "a pool of powers or a mecha"
     label: str  # what its label names, and whether it needs one
     spellings: tuple[str, ...]  # the others
@@ -71,7 +71,7 @@ def describe(rule: Rule, ruleset: Ruleset, genre: str | None = None) -> RuleCard
         stat=rule.word("stat"),
         page=rule.word("page"),
         text=rule.word("text"),
-        formula=_written_formula(rule),
+        formula=_worked_example(trial),
         goes_in=listed(_places(rule, ruleset)) if is_entry and rule.kind != "stat" else "",
         label=_label(rule),
         spellings=rule.words("also"),
@@ -161,10 +161,7 @@ def _label(rule: Rule) -> str:
     return f"{what or 'what it is about'} (needed)" if is_needed else what
 
 
-def _written_formula(rule: Rule) -> str:
-    """The tree keeps no text of a whole formula, so it is read from the definition's line."""
-    if rule.formula is None:
-        return ""
-    span = rule.formula_span
-    line = span.source.line(span.line)
-    return line.partition("=")[2].partition("#")[0].split(" {")[0].strip()
+def _worked_example(trial: Trial) -> str:
+    derived = trial.block(1).derived if trial.rule.kind == "derived" else ()
+    figure = next((each.figure for each in derived if each.name == trial.rule.title), None)
+    return f"{figure.working} = {figure}" if figure and figure.working else ""

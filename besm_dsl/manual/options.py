@@ -6,7 +6,7 @@ from typing import NamedTuple
 from besm_dsl.manual.prices import genre_named
 from besm_dsl.manual.trial import Trial
 from besm_dsl.names import listed
-from besm_dsl.numbers import Number, counted, show_signed
+from besm_dsl.numbers import Number, counted, magnitude, show_number, show_signed
 from besm_dsl.rules.rule import ENTRY_KINDS, Rule
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.semantics.sheet import Purchase
@@ -73,8 +73,9 @@ def _costs(tried: dict[int, tuple[Purchase, Purchase]], word: str) -> Iterator[s
             continue
         noun = {"cost": "point", "level": "effective level"}.get(key)
         if len(set(by_level.values())) == 1:
-            yield f"{'+' * (shift > 0)}{counted(shift, noun) if noun else f'{shift} {key}'}".replace(
-                f"-1 {noun}s", f"-1 {noun}"
+            size = magnitude(shift)
+            yield ("+" if shift > 0 else "-") + (
+                counted(size, noun) if noun else f"{show_number(size)} {key}"
             )
         elif shift % level == 0 and all(each * level == shift * at for at, each in by_level.items()):
             yield f"{show_signed(shift // level)} {'' if key == 'cost' else f'{noun or key} '}per {word}"

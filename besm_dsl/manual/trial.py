@@ -6,7 +6,7 @@ from contextlib import suppress
 from besm_dsl.diagnostics import Code, Diagnostic
 from besm_dsl.numbers import Number
 from besm_dsl.rules.formulas import Unknown
-from besm_dsl.rules.rule import Rule
+from besm_dsl.rules.rule import ENTRY_KINDS, Rule
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.semantics.assembly import assemble
 from besm_dsl.semantics.freezing import freeze
@@ -36,7 +36,7 @@ class Trial:
         return None
 
     def block(self, level: int, options: Sequence[Rule] = (), stat: int = USUAL_STAT) -> Block:
-        """Give the whole character. The rule is its first purchase."""
+        """Give the whole character. A rule that can be bought is its first purchase."""
         return freeze(self._frame(level, options, stat))
 
     def purchase(self, level: int, options: Sequence[Rule] = ()) -> Purchase | None:
@@ -45,15 +45,12 @@ class Trial:
     def _frame(self, level: int, options: Sequence[Rule], stat: int) -> Frame:
         rule, span = self.rule, self.rule.span
         typed = tuple(Quoted(option.name, span) for option in options)
-        statements: list[Statement] = [
-            Section(f"{rule.kind}s", span),
-            Entry(rule.name, span, span, Level(level, span) if rule.has_levels else None, options=typed),
-            *(
-                Entry(each.name, span, span, Level(stat, span))
-                for each in self.ruleset.stats
-                if each is not rule
-            ),
-        ]
+        entry = Entry(rule.name, span, span, Level(level, span) if rule.has_levels else None, options=typed)
+        stats = (each for each in self.ruleset.stats if each is not rule)
+        statements: list[Statement] = (
+            [Section(f"{rule.kind}s", span), entry] if rule.kind in ENTRY_KINDS else []
+        )
+        statements += (Entry(each.name, span, span, Level(stat, span)) for each in stats)
         context = Context(self.ruleset, Settings(), {}, list, _no_portrait)
         frame = assemble([Passage(tuple(statements))], self._place(), context, span)
         frame.genre = self.genre

@@ -1,8 +1,10 @@
-"""A sheet as JSON data. An unknown figure is null."""
+"""A sheet as JSON data, in the shape that sheet.schema.json gives. An unknown figure is null."""
 
-from fractions import Fraction
+from collections.abc import Mapping
 
+from besm_dsl.numbers import Number
 from besm_dsl.semantics.sheet import Block, Budget, Figure, Purchase, Sheet
+from besm_dsl.syntax.characters import unquote
 
 
 def sheet_data(sheet: Sheet, *, gm: bool) -> dict[str, object]:
@@ -36,16 +38,19 @@ def _block(block: Block, gm: bool) -> dict[str, object]:
         if block.skill_points
         else {"available": None, "spent": 0},
         "ledger": [{"name": line.name, "cost": _value(line.cost)} for line in block.ledger],
+        "bought_stats": [_purchase(each, gm) for each in block.of_kind("stat")],
         **{
             f"{kind}s": [_purchase(each, gm) for each in block.of_kind(kind)]
             for kind in ("attribute", "skill", "defect")
         },
         "attacks": [
-            {"name": attack.name, **{key: _value(figure) for key, figure in attack.values.items()}}
+            {"name": attack.name, "source": attack.source or None} | _values(attack.values)
             for attack in block.attacks
         ],
         "templates": list(block.templates),
         "fields": [{"key": detail.key or detail.title, "text": detail.text} for detail in details],
+        "portrait": unquote(block.portrait.span.text) if block.portrait else None,
+        "color": block.color,
     }
 
 
@@ -61,7 +66,9 @@ def _purchase(purchase: Purchase, gm: bool) -> dict[str, object]:
             for each in purchase.options
         ],
         "note": purchase.note or None,
-        "values": {name: _value(figure) for name, figure in purchase.values.items()},
+        "values": _values(purchase.values),
+        "does": [text for text in (purchase.does, *purchase.effects) if text],
+        "granted_by": list(purchase.granted_by),
     }
     if purchase.list_cost:
         data["rules_cost"] = _value(purchase.list_cost)
@@ -79,8 +86,15 @@ def _budget(budget: Budget) -> dict[str, object]:
     }
 
 
+def _values(figures: Mapping[str, Figure]) -> dict[str, object]:
+    return {name: _value(figure) for name, figure in figures.items()}
+
+
 def _value(figure: Figure) -> int | float | str | None:
-    value = figure.value
-    if isinstance(value, Fraction):
-        return int(value) if value.denominator == 1 else float(value)
-    return value
+    return figure.value if isinstance(figure.value, str) else json_number(figure.value)
+
+
+def json_number(number: Number | None) -> int | float | None:
+    if number is None:
+        return None
+    return int(number) if number.denominator == 1 else float(number)

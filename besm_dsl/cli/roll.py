@@ -1,0 +1,55 @@
+"""besmc roll"""
+
+from functools import partial
+from random import Random
+from typing import Annotated
+
+import typer
+
+from besm_dsl.cli.inputs import CampaignOption, RootOption, where
+from besm_dsl.cli.playing import Format, FormatOption, SheetOption, Table, refusals, report
+from besm_dsl.play.checks import Request, check_for
+from besm_dsl.play.throws import throw
+from besm_dsl.render.play_report import roll_data, roll_lines
+
+
+def command(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A sheet.", show_default=False)],
+    name: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="NAME",
+            help="A stat, a skill, an attack's name, or attack, defence or initiative.",
+            show_default=False,
+        ),
+    ],
+    modifier: Annotated[
+        int, typer.Option("--modifier", "-m", metavar="N", help="Above 0 helps, and below 0 hinders.")
+    ] = 0,
+    specialisation: Annotated[
+        str | None,
+        typer.Option("--specialisation", "--specialization", metavar="NAME", help="One that applies."),
+    ] = None,
+    stat: Annotated[str | None, typer.Option(metavar="NAME", help="Roll a skill on this stat.")] = None,
+    skill: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Add this skill to an attack, defence or stat.")
+    ] = None,
+    target: Annotated[
+        int | None, typer.Option(metavar="N", help="The number to reach, where high is good.")
+    ] = None,
+    edge: Annotated[
+        int, typer.Option(metavar="N", help="Roll N more dice and keep the best; below 0, the worst.")
+    ] = 0,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same dice.")] = None,
+    sheet: SheetOption = None,
+    form: FormatOption = Format.TEXT,
+    campaign: CampaignOption = None,
+    root: RootOption = None,
+) -> None:
+    """Roll the dice for a sheet, with the working and the exact chance."""
+    with refusals():
+        actor, ruleset = Table(where(campaign, root)).actor(file, sheet, "--sheet")
+        request = Request(" ".join(name), modifier, skill, specialisation, stat, edge)
+        check = check_for(actor, ruleset, request)
+        thrown = throw(actor.edition, check, target, Random(seed))
+    report(form, roll_data(actor, check, thrown), partial(roll_lines, actor, check, thrown))

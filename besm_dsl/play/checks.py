@@ -1,0 +1,182 @@
+"""Finds the figure that a named roll is made on, with its working."""
+
+from typing import NamedTuple
+
+from besm_dsl.names import match_key
+from besm_dsl.numbers import Number, magnitude, show_number
+from besm_dsl.play.actor import Actor, CannotPlayError, number_in, pick
+from besm_dsl.rules.ruleset import Ruleset
+from besm_dsl.semantics.sheet import Attack, Purchase
+
+INITIATIVE = "initiative"
+_COMBAT_ROLLS = {"attack": "acv", "defence": "dcv", "defense": "dcv", INITIATIVE: INITIATIVE}
+
+
+class Request(NamedTuple):
+    name: str
+    modifier: int = 0  # above 0 it helps, whichever way the edition rolls
+    skill: str | None = None
+    specialisation: str | None = None
+    stat: str | None = None
+    edge: int = 0
+
+
+class Term(NamedTuple):
+    name: str
+    amount: Number
+    working: str = ""  # shown in place of its name and amount
+
+
+class Check(NamedTuple):
+    name: str
+    terms: tuple[Term, ...]
+    edge: int = 0
+    base: str = ""  # the match key of the stat or derived value that it stands on
+    attack: Attack | None = None
+
+    @property
+    def figure(self) -> Number:
+        return sum(term.amount for term in self.terms)
+
+    @property
+    def working(self) -> str:
+        first, *rest = self.terms
+        parts = (
+            f"{'-' if each.amount < 0 else '+'} {each.name} {show_number(magnitude(each.amount))}"
+            for each in rest
+        )
+        return " ".join((first.working or f"{first.name} {show_number(first.amount)}", *parts))
+
+    def plus(self, name: str, amount: Number) -> "Check":
+        return self._replace(terms=(*self.terms, Term(name, amount))) if amount else self
+
+
+def check_for(actor: Actor, ruleset: Ruleset, request: Request) -> Check:
+    finder = _Finder(actor, ruleset)
+    subject = finder.subject(request.name)
+    if isinstance(subject, Purchase):
+        if request.skill:
+            raise CannotPlayError(f"{subject.name} is a skill already, so leave out --skill")
+        check = finder.skill_check(subject, request.stat)
+        skill: Purchase | None = subject
+    else:
+        if request.stat:
+            raise CannotPlayError(f"--stat goes with a skill, and {subject.name} is not one")
+        skill = finder.helping_skill(subject, request)
+        check = finder.with_skill(subject, skill) if skill else subject
+    if skill and request.specialisation:
+        what = f"specialisation of {skill.name}"
+        name = pick(request.specialisation, [(each, each) for each in skill.specialisations], what)
+        plain = number_in(skill.values, "roll")
+        check = check.plus(name, number_in(skill.values, "specialised_roll", plain) - plain)
+    return check.plus("modifier", request.modifier)._replace(edge=check.edge + request.edge)
+
+
+class _Finder:
+    def __init__(self, actor: Actor, ruleset: Ruleset) -> None:
+        self.actor = actor
+        self.ruleset = ruleset
+        purchases = [*actor.purchases(), *(actor.pilot.purchases() if actor.pilot else ())]
+        self.skills = [each for each in purchases if _is_skill(each)]
+
+    def subject(self, typed: str) -> Check | Purchase:
+        key = match_key(typed)
+        meant = self.ruleset.find("stat", key) or self.ruleset.find("derived", key)
+        base = _COMBAT_ROLLS.get(key) or (meant.key if meant else "")
+        if base in _COMBAT_ROLLS.values() or (meant and meant.kind == "stat"):
+            term = self._base(base)
+            name = key.capitalize() if key in _COMBAT_ROLLS else term.name
+            return Check(name, (term,), self.actor.initiative_edge() if base == INITIATIVE else 0, base)
+        own: list[tuple[str, Check | Purchase]] = [
+            *((attack.name, self._attack_check(attack)) for attack in self.actor.attacks()),
+            *self._named_skills(),
+        ]
+        rule = self.ruleset.find("skill", key)
+        if rule and not any(match_key(name) in (key, rule.key) for name, _ in own):
+            stats, _ = self.ruleset.stats_of(rule)
+            instead = f": without it, roll {stats[0]}" if stats else ""
+            raise CannotPlayError(f"{self.actor.name} does not have the skill {rule.title}{instead}")
+        if rule and not any(match_key(name) == key for name, _ in own):
+            typed = rule.title
+        # These were tried above, and are here to be suggested.
+        always = [(name, Check(name, ())) for name in ("attack", "defence", INITIATIVE, *self.actor.stats)]
+        return pick(typed, [*always, *own], "roll")
+
+    def skill_check(self, skill: Purchase, stat: str | None) -> Check:
+        if stat:
+            meant = self.ruleset.meaning(match_key(stat))
+            names = [(name, match_key(name)) for name in (*self.actor.stats, "ACV", "DCV")]
+            base = self._base(pick(meant.name if meant else stat, names, "stat"))
+        elif usual := self._usual_base(skill):
+            base = usual
+        else:
+            example = next(iter(self.actor.stats), "Body")
+            raise CannotPlayError(f"{_skill_name(skill)} goes with any stat: add one, as in --stat {example}")
+        check = Check(_skill_name(skill), (base,), int(number_in(skill.values, "edge")))
+        return check.plus(check.name, self._bonus(skill))
+
+    def helping_skill(self, check: Check, request: Request) -> Purchase | None:
+        if request.skill:
+            rule = self.ruleset.find("skill", match_key(request.skill))
+            return pick(rule.title if rule else request.skill, self._named_skills(), "skill on this sheet")
+        if not request.specialisation:
+            return None
+        fitting = [each for each in self.skills if match_key(each.stat) == check.base]
+        choices = [(name, each) for each in fitting for name in each.specialisations]
+        if sum(match_key(name) == match_key(request.specialisation) for name, _ in choices) > 1:
+            raise CannotPlayError(f"several skills have {request.specialisation}: name one with --skill")
+        return pick(request.specialisation, choices, f"specialisation for {check.name}")
+
+    def with_skill(self, check: Check, skill: Purchase) -> Check:
+        if check.base == INITIATIVE:
+            raise CannotPlayError("no skill adds to initiative")
+        is_counted = check.attack is not None and skill.name in check.attack.values["roll"].working
+        return check if is_counted else check.plus(_skill_name(skill), self._bonus(skill))
+
+    def _named_skills(self) -> list[tuple[str, Purchase]]:
+        """A skill answers to its name, its label, or both."""
+        return [
+            (name, skill)
+            for skill in self.skills
+            for name in dict.fromkeys((_skill_name(skill), skill.name, *_subjects(skill)))
+        ]
+
+    def _attack_check(self, attack: Attack) -> Check:
+        roll = attack.values["roll"]
+        term = Term("roll", roll.number or 0, roll.working)
+        return Check(attack.name, (term,), int(number_in(attack.values, "edge")), "acv", attack)
+
+    def _base(self, key: str) -> Term:
+        rule = self.ruleset.meaning(key)
+        name = rule.title if rule else key
+        stat = self.actor.stats.get(name)
+        return Term(name, self.actor.number(key, name) if stat is None else stat.number or 0)
+
+    def _usual_base(self, skill: Purchase) -> Term | None:
+        rule = self.ruleset.find(skill.kind, match_key(skill.name))
+        names, averaged = self.ruleset.stats_of(rule) if rule else ([], False)
+        rules = filter(None, (self.ruleset.meaning(match_key(name)) for name in names))
+        terms = [self._base(each.key) for each in rules]
+        if averaged and terms:
+            name = f"{'/'.join(term.name for term in terms)} average"
+            return Term(name, sum(term.amount for term in terms) // len(terms))
+        return next(iter(terms), None)
+
+    def _bonus(self, skill: Purchase) -> Number:
+        """Take it from the sheet's own figure, so that whatever else adds to the roll is kept."""
+        usual = self._usual_base(skill)
+        if "roll" not in skill.values:
+            return skill.effective_level.number or 0
+        return number_in(skill.values, "roll") - (usual.amount if usual else 0)
+
+
+def _is_skill(purchase: Purchase) -> bool:
+    return "damage" not in purchase.values and (purchase.kind == "skill" or "roll" in purchase.values)
+
+
+def _subjects(skill: Purchase) -> list[str]:
+    return [skill.label] if skill.label else []
+
+
+def _skill_name(skill: Purchase) -> str:
+    return " ".join((skill.name, *_subjects(skill)))

@@ -1,0 +1,55 @@
+"""Throws the dice for a check, and says how it went."""
+
+from fractions import Fraction
+from random import Random
+from typing import NamedTuple
+
+from besm_dsl.numbers import Number
+from besm_dsl.play import dice
+from besm_dsl.play.actor import CannotPlayError
+from besm_dsl.play.checks import INITIATIVE, Check
+from besm_dsl.play.initiative import extra_dice
+from besm_dsl.semantics.sheet import Edition
+
+
+class Throw(NamedTuple):
+    """Initiative has no target, chance or success."""
+
+    dice: list[int]
+    kept: list[int]
+    bonus: Number | None  # added to the dice; None where they are only compared with the target
+    target: Number | None
+    chance: Fraction | None
+    success: bool | None
+
+    @property
+    def total(self) -> Number:
+        return sum(self.kept) + (self.bonus or 0)
+
+
+def throw(edition: Edition, check: Check, target: int | None, random: Random) -> Throw:
+    figure, edge = check.figure, check.edge
+    if check.base == INITIATIVE:
+        if target is not None:
+            raise CannotPlayError("initiative has no target: the highest total goes first")
+        faces = _faces(edition.initiative_dice + extra_dice(edge), random)
+        return Throw(faces, sorted(faces, reverse=edge >= 0)[: edition.initiative_dice], figure, *[None] * 3)
+    if not edition.high_is_good and target is not None:
+        raise CannotPlayError(f"under {edition.name} the sheet sets the target: change it with --modifier")
+    target = edition.usual_target if target is None else target
+    if edition.high_is_good and target is None:
+        raise CannotPlayError("these rules have no usual target: name one with --target")
+    faces = _faces(dice.dice_rolled(edge), random)
+    kept = dice.kept_dice(edition, faces, edge)
+    return Throw(
+        faces,
+        kept,
+        figure if edition.high_is_good else None,
+        target if edition.high_is_good else figure,
+        dice.chance(edition, figure, edge=edge, target=target),
+        dice.succeeds(edition, sum(kept), figure, target),
+    )
+
+
+def _faces(count: int, random: Random) -> list[int]:
+    return [random.randint(1, dice.SIDES) for _ in range(count)]
