@@ -68,7 +68,10 @@ def analyze(path: Path, project: Project) -> Analysis:
                 InForce(0, campaign.table.ruleset, campaign.table.templates, campaign.settings)
             )
     else:
-        file.compile()
+        try:
+            file.compile()
+        except limits.PastQuota as refusal:
+            problems.append(refusal.diagnostic)
     inputs = frozenset([real, *file.inputs, *over, *(campaign.paths if campaign else ())])
     diagnostics = tuple(in_reading_order(problems))
     return Analysis(
@@ -97,7 +100,7 @@ class _File:
         self.inputs: set[Path] = set()
         self.tables: dict[tuple[object, ...], Table] = {}
         self.used_templates: set[str] = set()
-        self.entries_read = 0
+        self.effort = limits.Effort()
 
     def compile(self) -> None:
         outline = self.outline
@@ -106,12 +109,6 @@ class _File:
         if not outline.sheets:
             self._compile(None, shared)
         for text in outline.sheets:
-            if self.entries_read > limits.ENTRIES_PER_FILE:
-                message = f"this file has more than {limits.ENTRIES_PER_FILE:,} entries, with its templates"
-                self.problems.append(
-                    Diagnostic(Code.PAST_LIMIT, text.head.span, message, "split it into several files")
-                )
-                return
             self._compile(text, shared)
         for template in outline.templates if self.sheets else ():
             head = template.head
@@ -151,26 +148,26 @@ class _File:
             context = table.context(settings)
             if campaign and kind == "character":
                 context.gm_sources, context.campaign_note = campaign.sources, campaign.note
-            sheet = compile_sheet(text, context, campaign.name if campaign else "")
-            self.sheets.append(sheet)
-            problems += context.problems
+            try:
+                self.sheets.append(compile_sheet(text, context, campaign.name if campaign else ""))
+            finally:
+                problems += context.problems
             self.inputs |= context.pictures
             self.used_templates |= context.used_templates
-            self.entries_read += context.entries_read + 1
 
     def _table(self, settings: Settings, library: Library, kind: str) -> Table | None:
         campaign = self.campaign
         definitions = [*library.definitions, *self.outline.definitions]
         find_portrait = partial(self.project.find_portrait, self.root)
         if campaign:
-            base = campaign.table and campaign.table._replace(find_portrait=find_portrait)
+            base = campaign.table and campaign.table._replace(find_portrait=find_portrait, effort=self.effort)
             if kind == "character":
                 self.problems += campaign.refuse_rules(definitions)
                 # What is refused must not bend the rules, but a new name still spares its uses a second message.
                 definitions = [each._replace(broken=True) for each in definitions if each.verb == "define"]
         else:
             ruleset = ruleset_named(settings, self.problems)
-            base = Table(ruleset, {}, find_portrait) if ruleset else None
+            base = Table(ruleset, {}, find_portrait, self.effort) if ruleset else None
         if base is None:
             return None
         key = (id(base.ruleset), bool(campaign) and kind == "character", *library.outlines)

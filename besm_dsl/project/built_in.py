@@ -33,12 +33,7 @@ def built_in(name: str) -> Ruleset:
 
 
 def other_than(name: str) -> list[Ruleset]:
-    # TEMPORARY
-    return [
-        built_in(other)
-        for other in rulesets.names()
-        if other != name and (other != "besm4" or (rulesets.FOLDER / "besm4/weapons.besm").exists())
-    ]
+    return [built_in(other) for other in rulesets.names() if other != name]
 
 
 def read_built_in(name: str) -> tuple[Ruleset, list[Diagnostic]]:

@@ -1,18 +1,22 @@
 """A loaded campaign, and what it forbids the sheets under it to do for themselves."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from besm_dsl import rulesets
+from besm_dsl import limits, rulesets
 from besm_dsl.diagnostics import Code, Diagnostic, Note
 from besm_dsl.names import match_key
-from besm_dsl.project.table import Table
-from besm_dsl.semantics.settings import Settings
+from besm_dsl.project.library import Library
+from besm_dsl.project.outline import Outline, is_damaged
+from besm_dsl.project.table import Table, ruleset_named
+from besm_dsl.semantics.compiler import check_settings
+from besm_dsl.semantics.settings import Settings, read_settings
+from besm_dsl.semantics.sheet import Portrait
 from besm_dsl.source import Source, Span
 from besm_dsl.syntax import keys
 from besm_dsl.syntax.rule_tree import Definition
-from besm_dsl.syntax.tree import Head
+from besm_dsl.syntax.tree import Field, Head
 
 FILE_NAME = "campaign.besm"
 _NPC_FOLDER = "npcs"
@@ -104,3 +108,36 @@ class Campaign(NamedTuple):
             message = f"under a campaign, {'an npc' if head.kind == 'npc' else 'a mecha'} belongs in {' or '.join(f'{name}/' for name in names)}"
             hint = "move the file there; a player's own sheet starts with character:, and holds its mecha in braces"
             yield Diagnostic(Code.MISPLACED_NPC, head.span, message, hint, self.note)
+
+
+def read_campaign(
+    outline: Outline, library: Library, find_portrait: Callable[[Field], Portrait | Diagnostic]
+) -> Campaign:
+    head, source = outline.campaign, outline.document.source
+    span = head.span if head else Span(source, 0, 0)
+    problems = [*outline.problems, *library.problems]
+    if not head and not outline.problems:
+        message = "this file is read as the campaign, so it must start with campaign: and hold no characters"
+        hint = "add a first line such as campaign: Neo-Tokyo"
+        problems.append(Diagnostic(Code.MISPLACED_CAMPAIGN, span, message, hint))
+    outlines = [*library.outlines.values(), outline]
+    settings, table = Settings(), None
+    try:
+        settings = read_settings(outline.settings, problems).over(read_settings(library.settings, problems))
+        if ruleset := ruleset_named(settings, problems):
+            definitions = [*library.definitions, *outline.definitions]
+            templates = [*library.templates, *outline.templates]
+            table = Table(ruleset, {}, find_portrait, limits.Effort()).extended(
+                definitions, templates, problems
+            )
+            problems += check_settings(settings, table.ruleset)
+    except limits.PastQuota as refusal:
+        problems.append(refusal.diagnostic)
+        table = None
+    if library.is_incomplete or any(map(is_damaged, outlines)):
+        table = None
+    sources = frozenset(each.document.source for each in outlines)
+    resolve = library.files.resolve
+    paths = frozenset([resolve(source.path), *library.paths])
+    home = resolve(source.path.parent) / source.path.name
+    return Campaign(head.name if head else "", span, home, settings, table, sources, paths, problems)

@@ -7,8 +7,8 @@ from besm_dsl import limits
 from besm_dsl.diagnostics import Code, Diagnostic
 from besm_dsl.semantics.settings import text_of
 from besm_dsl.source import Source, Span
-from besm_dsl.syntax.parser import parse
-from besm_dsl.syntax.tree import Broken, Document, Field
+from besm_dsl.syntax.parser import parse, unread
+from besm_dsl.syntax.tree import Document, Field
 
 SUFFIX = ".besm"
 
@@ -54,8 +54,7 @@ def decode(data: bytes) -> str | None:
 
 def refused(path: Path, code: Code, message: str, hint: str) -> Document:
     """Stand in for a file that cannot be read, and show none of it."""
-    span = Span(Source(path, ""), 0, 0)
-    return Document(span.source, (Broken(span, braces=True),), (), (Diagnostic(code, span, message, hint),))
+    return unread(Diagnostic(code, Span(Source(path, ""), 0, 0), message, hint))
 
 
 def locate(field: Field, root: Path, files: Files) -> Path | Diagnostic:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from besm_dsl import limits
 from besm_dsl.diagnostics import Code, Diagnostic, Fix
 from besm_dsl.names import match_key, suggest
 from besm_dsl.semantics.listing import SheetText
@@ -49,7 +50,7 @@ def outline_of(document: Document) -> Outline:
         for each in preamble
         if isinstance(each, Entry | Section) or (isinstance(each, Field) and not is_setting(each))
     ]
-    problems += _explain_stray(stray, in_campaign=campaign is not None)
+    problems += _explain_stray(stray[: limits.ERRORS.most], in_campaign=campaign is not None)
     if not document.statements:
         start = Span(document.source, 0, 0)
         problems.append(
@@ -68,7 +69,8 @@ def settings_in(statements: Iterable[Statement]) -> list[Field]:
 
 def is_damaged(outline: Outline) -> bool:
     """Whether some of a file that others rely on could not be read."""
-    return any(isinstance(each, Broken) for each in outline.document.statements)
+    has_lost_setting = any(problem.code == Code.UNKNOWN_FIELD for problem in outline.problems)
+    return has_lost_setting or any(isinstance(each, Broken) for each in outline.document.statements)
 
 
 def _definitions_in(statements: Iterable[Statement]) -> Iterator[Definition]:

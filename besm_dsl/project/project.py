@@ -6,15 +6,11 @@ from pathlib import Path
 
 from besm_dsl import limits
 from besm_dsl.diagnostics import Code, Diagnostic, Note
-from besm_dsl.project.campaign import FILE_NAME, Campaign
+from besm_dsl.project.campaign import FILE_NAME, Campaign, read_campaign
 from besm_dsl.project.files import Files, cannot_open, is_besm, locate, read_document, refused
 from besm_dsl.project.library import Library
-from besm_dsl.project.outline import Outline, is_damaged, outline_of
-from besm_dsl.project.table import Table, ruleset_named
-from besm_dsl.semantics.compiler import check_settings
-from besm_dsl.semantics.settings import read_settings
+from besm_dsl.project.outline import Outline, outline_of
 from besm_dsl.semantics.sheet import Portrait
-from besm_dsl.source import Span
 from besm_dsl.syntax.tree import Field
 
 
@@ -86,50 +82,11 @@ class Project:
         try:
             outline = self.outline_within(path, root)
         except OSError as error:
-            outline = outline_of(
-                refused(
-                    path, Code.BAD_PATH, f"the campaign cannot be read: {error.strerror}", "mend or remove it"
-                )
-            )
-        source, real = outline.document.source, self.files.resolve(path)
-        span = outline.campaign.span if outline.campaign else Span(source, 0, 0)
-        problems = list(outline.problems)
-        if not outline.campaign and not problems:
-            message = (
-                "this file is read as the campaign, so it must start with campaign: and hold no characters"
-            )
-            problems.append(
-                Diagnostic(
-                    Code.MISPLACED_CAMPAIGN, span, message, "add a first line such as campaign: Neo-Tokyo"
-                )
-            )
+            message = f"the campaign cannot be read: {error.strerror}"
+            outline = outline_of(refused(path, Code.BAD_PATH, message, "mend or remove it"))
         library = Library(root, self.files, self.shared_outline)
-        library.add(outline.settings, (real,))
-        problems += library.problems
-        settings = read_settings(outline.settings, problems).over(read_settings(library.settings, problems))
-        ruleset = ruleset_named(settings, problems)
-        outlines = [outline, *library.outlines.values()]
-        table = None
-        if ruleset:
-            table = Table(ruleset, {}, partial(self.find_portrait, root))
-            table = table.extended(
-                [*library.definitions, *outline.definitions],
-                [*library.templates, *outline.templates],
-                problems,
-            )
-            problems += check_settings(settings, table.ruleset)
-        if (
-            library.is_incomplete
-            or any(map(is_damaged, outlines))
-            or any(each.code == Code.UNKNOWN_FIELD for each in outline.problems)
-        ):
-            table = None
-        sources = frozenset(each.document.source for each in outlines)
-        name = outline.campaign.name if outline.campaign else ""
-        home = self.files.resolve(path.parent) / path.name
-        return Campaign(
-            name, span, home, settings, table, sources, frozenset([real, *library.paths]), problems
-        )
+        library.add(outline.settings, (self.files.resolve(path),))
+        return read_campaign(outline, library, partial(self.find_portrait, root))
 
     def second_campaigns(self, paths: list[Path]) -> list[Diagnostic]:
         note = Note("the first is", self.campaign(paths[0]).span)

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from besm_dsl import rulesets
+from besm_dsl import limits, rulesets
 from besm_dsl.diagnostics import Code, Diagnostic, Fix
 from besm_dsl.names import by_key, listed, match_key, suggest
 from besm_dsl.project.built_in import built_in, other_than
@@ -32,10 +32,11 @@ class Table(NamedTuple):
     ruleset: Ruleset
     templates: dict[str, SheetText]
     find_portrait: Callable[[Field], Portrait | Diagnostic]
+    effort: limits.Effort
 
     def context(self, settings: Settings) -> Context:
         others = partial(other_than, self.ruleset.edition.name)
-        return Context(self.ruleset, settings, self.templates, others, self.find_portrait)
+        return Context(self.ruleset, settings, self.templates, others, self.find_portrait, self.effort)
 
     def extended(
         self, definitions: Sequence[Definition], templates: Iterable[SheetText], problems: list[Diagnostic]
@@ -83,7 +84,7 @@ class Table(NamedTuple):
 def blank_sheet(name: str) -> Sheet:
     """Give a character with nothing filled in, to show which figures an edition has."""
     start = Span(Source(Path(), ""), 0, 0)
-    table = Table(built_in(name), {}, lambda field: Portrait(Path(), field.span))
+    table = Table(built_in(name), {}, lambda field: Portrait(Path(), field.span), limits.Effort())
     return compile_sheet(SheetText(Head("character", "", start), ()), table.context(Settings()))
 
 

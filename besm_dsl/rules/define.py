@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
+from besm_dsl import limits
 from besm_dsl.diagnostics import Code, Diagnostic, Fix, Note
 from besm_dsl.names import by_key, listed, match_key, suggest
 from besm_dsl.rules.rule import ENTRY_KINDS, KINDS, Rule
@@ -25,6 +27,7 @@ _RIVALS = {
 
 
 def extend(base: Ruleset, definitions: Sequence[Definition]) -> tuple[Ruleset, list[Diagnostic]]:
+    limits.require(limits.RULES, len(definitions), definitions[-1].name_span)
     ruleset = Ruleset(base.index.copy(), base.as_written)
     problems: list[Diagnostic] = []
     applied = []
@@ -42,8 +45,11 @@ def extend(base: Ruleset, definitions: Sequence[Definition]) -> tuple[Ruleset, l
 
     faulty = {}
     for part, key in applied:
-        if not part.broken and (found := list(validate(part, key, ruleset))):
+        if not part.broken and (
+            found := list(islice(validate(part, key, ruleset), limits.PROBLEMS_PER_FILE))
+        ):
             problems += found
+            limits.require(limits.ERRORS, len(problems), part.span)
             faulty[part.kind, key] = ruleset.written[part.kind, key]._replace(broken=True)
     if faulty:
         written = ruleset.written | faulty
@@ -122,6 +128,7 @@ def _read(definition: Definition, problems: list[Diagnostic]) -> Rule:
     options: dict[str, Rule] = {}
     for line in definition.lines:
         if isinstance(line, Setting):
+            limits.require(limits.ERRORS, len(problems) + len(errors), line.span)
             if _is_valid(line, kind, errors) and _is_first(
                 line.key, line.span, settings.get(line.key), errors
             ):

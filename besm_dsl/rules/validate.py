@@ -44,6 +44,8 @@ def validate(part: Rule, key: str, ruleset: Ruleset) -> Iterator[Diagnostic]:
 def _check_ancestry(
     rule: Rule, ruleset: Ruleset, descendants: list[Rule], cleared: set[Span] | None = None
 ) -> Iterator[Diagnostic]:
+    if "like" not in rule.settings:
+        return
     cleared = set() if cleared is None else cleared
     spellings = {**ruleset.index.spellings.get(rule.kind, {}), **ruleset.index.spellings["trait"]}
     for word in rule.words("like"):

@@ -44,7 +44,8 @@ def _run(
     before = len(context.problems)
     for check in checks:
         try:
-            context.problems += check(subject)
+            for problem in check(subject):
+                context.report(problem)
         except Fault as fault:
             context.report(fault.diagnostic)
         except Unknown:

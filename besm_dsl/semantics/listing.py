@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from besm_dsl import limits
 from besm_dsl.diagnostics import Diagnostic, Note
 from besm_dsl.names import match_key
 from besm_dsl.rules.rule import Rule
@@ -132,22 +133,26 @@ class Context:
         templates: Mapping[str, SheetText],
         other_rulesets: Callable[[], list[Ruleset]],
         find_portrait: Callable[[Field], Portrait | Diagnostic],
-        gm_sources: frozenset[Source] | None = None,
+        effort: limits.Effort | None = None,
     ) -> None:
         self.ruleset = ruleset
         self.settings = settings
         self.templates = templates
         self.other_rulesets = other_rulesets
         self.find_portrait = find_portrait
-        self.gm_sources = gm_sources  # the campaign's files, if a campaign binds this sheet
+        self.effort = effort or limits.Effort()
+        self.gm_sources: frozenset[Source] | None = (
+            None  # the campaign's files, if a campaign binds this sheet
+        )
         self.campaign_note: Note | None = None
         self.sheet_name = ""
         self.problems: list[Diagnostic] = []
         self.used_templates: set[str] = set()
         self.pictures: set[Path] = set()
-        self.entries_read = 0
         self.nesting_is_guessed = False
         self.is_player_character = False
 
     def report(self, problem: Diagnostic) -> None:
         self.problems.append(problem)
+        if problem.is_error:
+            self.effort.spend(limits.ERRORS, problem.span)

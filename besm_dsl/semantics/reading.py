@@ -38,6 +38,10 @@ class _BlockReader:
         self.known: dict[tuple[object, ...], Listing] = {}
 
     def read(self, passage: Passage) -> None:
+        if passage.templates and passage.statements:
+            self.context.effort.spend(
+                limits.TEMPLATE_LINES, passage.statements[0].span, len(passage.statements)
+            )
         kind = "attribute"
         seen: dict[tuple[object, ...], Span] = {}
         template_fields = list(passage.templates_named or ())
@@ -49,7 +53,7 @@ class _BlockReader:
                 self.contents.unread.append(match_key(statement.span.text[:500]))
                 self.contents.incomplete = True
                 self.context.nesting_is_guessed |= statement.braces
-            elif isinstance(statement, Entry) and self._has_room(statement.span):
+            elif isinstance(statement, Entry):
                 self._entry(statement, kind, passage, seen)
                 if (
                     not statement.level
@@ -68,19 +72,9 @@ class _BlockReader:
         for item in (item for field in template_fields for item in items_of(field)):
             if first := applied.get(match_key(item.text)):
                 self.context.report(given_twice(item.text, item.span, first))
-            elif self._has_room(item.span):
+            else:
                 applied[match_key(item.text)] = item.span
                 self._template(item, passage)
-
-    def _has_room(self, span: Span) -> bool:
-        self.context.entries_read += 1
-        if self.context.entries_read == limits.ENTRIES_PER_SHEET + 1:
-            message = f"this sheet has more than {limits.ENTRIES_PER_SHEET:,} entries, with its templates"
-            self.context.report(Diagnostic(Code.PAST_LIMIT, span, message, "split it into several sheets"))
-        full = self.context.entries_read > limits.ENTRIES_PER_SHEET
-        self.contents.incomplete |= full
-        self.context.nesting_is_guessed |= full
-        return not full
 
     def _with_entries_for_keys(self, statements: tuple[Statement, ...]) -> list[Statement]:
         """Read `Occupation: 2` and `size: Large` as the entries that they are."""
@@ -234,6 +228,7 @@ class _BlockReader:
 
     def _template(self, item: Quoted, passage: Passage) -> None:
         context = self.context
+        context.effort.spend(limits.TEMPLATE_LINES, item.span)
         template = context.templates.get(match_key(item.text))
         if template is None:
             meant = suggest(item.text, by_key(each.head.name for each in context.templates.values()))

@@ -6,6 +6,7 @@ The three refer to each other at every turn, so they share a module.
 from collections.abc import Iterator
 from itertools import chain
 
+from besm_dsl import limits
 from besm_dsl.names import match_key
 from besm_dsl.numbers import Number
 from besm_dsl.rules import vocabulary
@@ -545,6 +546,7 @@ def total(formula: Aggregate, start: Frame | Holding, this: Speaker) -> Result:
     )
     totals = frame_of(start).top.totals
     if asked not in totals:
+        frame_of(start).context.effort.spend(limits.VISITS, formula.span, sum(map(len, pools)))
         visits = (_Visit(holding, this) for holding in chain.from_iterable(pools))
         chosen = (visit for visit in visits if not formula.condition or evaluate(formula.condition, visit))
         figures = (evaluate(formula.each, visit) if formula.each else 1 for visit in chosen)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
+from besm_dsl import limits
 from besm_dsl.diagnostics import Code, Diagnostic, Note
 from besm_dsl.names import match_key
 from besm_dsl.semantics.sheet import Award
@@ -58,12 +60,15 @@ class Settings:
         self.bounds: dict[str, Bounds] = {}
         self.earned: list[Earned] = []
         self.templates: list[Field] = []
+        self._items: dict[str, list[Quoted]] = {}
 
     def text(self, key: str) -> str:
         return text_of(self.fields[key]) if key in self.fields else ""
 
     def items(self, key: str) -> list[Quoted]:
-        return items_of(self.fields[key]) if key in self.fields else []
+        if key not in self._items:
+            self._items[key] = items_of(self.fields[key]) if key in self.fields else []
+        return self._items[key]
 
     def meaning(self, key: str) -> object:
         """Give something that is equal for two fields that say the same."""
@@ -109,7 +114,9 @@ def items_of(field: Field) -> list[Quoted]:
         Span(whole.source, whole.start + item.start(), whole.start + item.start() + len(item[0].rstrip()))
         for item in _LIST_ITEM.finditer(for_lexing(whole.text))
     )
-    return [Quoted(text, span) for span in spans if (text := clean(span.text).strip('"“” '))]
+    first = list(islice(spans, limits.ITEMS.most + 1))
+    limits.require(limits.ITEMS, len(first), field.key_span)
+    return [Quoted(text, span) for span in first if (text := clean(span.text).strip('"“” '))]
 
 
 def read_settings(fields: Iterable[Field], problems: list[Diagnostic]) -> Settings:
@@ -175,6 +182,7 @@ def _read_award(field: Field, settings: Settings) -> bool:
     )
     award = Award(points, skill_points, (parts[3] or "").strip())
     settings.earned.append(Earned(award, unquote((parts[2] or "").strip(", ")), field.span))
+    limits.require(limits.AWARDS, len(settings.earned), field.span)
     return True
 
 

@@ -21,6 +21,7 @@ _CANDIDATE = re.compile(
     re.I,
 )
 _MOST_CANDIDATES = 8
+_LONGEST_TAIL = 500
 
 
 def check_text_and_indentation(statements: Sequence[Statement], context: Context) -> None:
@@ -39,7 +40,9 @@ def check_swallowed(text: Span, context: Context, *, is_secret: bool = False) ->
     if plain.startswith(('"""', "“““", "“””")):
         return
     candidates = [
-        found for found in _CANDIDATE.finditer(plain) if not found[1] or _is_known(found[1], context.ruleset)
+        found
+        for found in _CANDIDATE.finditer(plain, max(0, len(plain) - _LONGEST_TAIL))
+        if not found[1] or _is_known(found[1], context.ruleset)
     ]
     for found in candidates[:_MOST_CANDIDATES]:
         comma = Span(text.source, text.start + found.start(), text.start + found.start() + 1)

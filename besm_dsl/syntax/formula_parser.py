@@ -111,6 +111,7 @@ class FormulaReader:
         run = Run("rules", "formula", inside.text[:-1], 0)
         try:
             for token in run.tokens():
+                self.scanner.count(token)
                 run.take(token)
             return FormulaReader(inside).formula(run.finish())
         except Unreadable:

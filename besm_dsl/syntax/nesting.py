@@ -17,6 +17,8 @@ class Brace(NamedTuple):
 def nest(flat: list[Statement | Brace], problems: list[Diagnostic]) -> tuple[Statement, ...]:
     # No block runs past a head, so one sheet's missing brace never spoils the next sheet.
     starts = [0, *(index for index, item in enumerate(flat) if isinstance(item, Head)), len(flat)]
+    if len(starts) > 2:
+        limits.require(limits.SHEETS, len(starts) - 2, flat[starts[-2]].span)
     statements: list[Statement] = []
     for start, end in zip(starts, starts[1:], strict=False):
         statements += _Nester(problems).nest(flat[start:end])
@@ -84,4 +86,5 @@ class _Nester:
 
     def _report(self, code: Code, span: Span, message: str, hint: str) -> None:
         self.problems.append(Diagnostic(code, span, message, hint))
+        limits.require(limits.ERRORS, len(self.problems), span)
         self.guessed = span

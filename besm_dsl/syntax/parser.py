@@ -32,8 +32,16 @@ def parse_part(span: Span) -> Document:
     return _document(Scanner(span.source, span.start, span.end))
 
 
+def unread(problem: Diagnostic) -> Document:
+    """Stand in for a file that is refused as a whole."""
+    return Document(problem.span.source, (Broken(problem.span, braces=True),), (), (problem,))
+
+
 def _document(scanner: Scanner) -> Document:
-    statements = nest(list(_statements(scanner)), scanner.diagnostics)
+    try:
+        statements = nest(list(_statements(scanner)), scanner.diagnostics)
+    except limits.PastQuota as refusal:
+        return unread(refusal.diagnostic)
     return Document(scanner.source, statements, tuple(scanner.comments), tuple(scanner.diagnostics))
 
 
@@ -57,6 +65,7 @@ def _statements(scanner: Scanner) -> Iterator[Statement | Brace]:
 def _read_tokens(scanner: Scanner, offset: int, tokens: list[Token]) -> None:
     run = Run("sheet", "start", scanner.text, offset)
     for token in run.tokens():
+        scanner.count(token)
         run.take(token)
         tokens.append(token)
         if token.type == "LONG_TEXT":
@@ -151,6 +160,7 @@ def _entry(scanner: Scanner, tokens: list[Token]) -> list[Statement | Brace]:
             label = Quoted(clean(unquote(f"{token[0]}{span.text[1:-1]}{token[-1]}")), span)
         elif token.type == "OPTION":
             options.append(Quoted(clean(span.text), span))
+            limits.require(limits.ITEMS, len(options), span)
         elif token.type == "DASH":
             note = _text(scanner, tokens[-1])
     span = name_span.to(scanner.span_of(tokens[-1]))

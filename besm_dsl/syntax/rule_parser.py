@@ -110,6 +110,7 @@ class _RuleReader:
         brackets: list[Token] = []
         try:
             for token in run.tokens():
+                scanner.count(token)
                 if token.type == "NEWLINE":
                     scanner.keep_comment(token)
                     if brackets:

@@ -20,6 +20,12 @@ class Scanner:
         self.text = for_lexing(source.text[start:end]) + "\n"
         self.comments: list[Comment] = []
         self.diagnostics: list[Diagnostic] = []
+        self._tokens = 0
+
+    def count(self, token: Token) -> None:
+        self._tokens += 1
+        if self._tokens > limits.TOKENS.most:
+            raise limits.PastQuota(limits.TOKENS, self.span_of(token))
 
     def span(self, start: int, end: int) -> Span:
         """Give the place of some of the text, less the spaces at its end."""
