@@ -1,7 +1,7 @@
 """One view of what a sheet says, for the PDF, the terminal and Markdown alike. Computes no game value."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from besm_dsl.numbers import counted, show_signed
 from besm_dsl.render import view_play as play
@@ -11,7 +11,7 @@ from besm_dsl.semantics.sheet import Award, Block, Budget, Derived, Detail, Edit
 _BADGES = {"npc": "NPC", "mecha": "Mecha"}
 _PROSE_KEYS = ("description", "background", "equipment", "notes")
 # These lead, in the order that a fight needs them.
-_FIRST_VALUES = ("acv", "dcv", "initiative")
+_FIRST_VALUES = {"acv": 0, "dcv": 1, "initiative": 2}
 _LONGEST_DETAIL = 120
 # A typed line at least this long was ended by the edge of the editor, not by its writer.
 _FULL_LINE = 56
@@ -53,7 +53,7 @@ def _panel(block: Block, title: str, caption: str, edition: Edition, gm: bool) -
     def entries(kind: str) -> tuple[Entry, ...]:
         return tuple(_entry(purchase, edition, gm) for purchase in block.of_kind(kind))
 
-    derived = [(each, play.derived_value(edition, each, block)) for each in sorted(block.derived, key=_rank)]
+    derived = [(each, play.derived_value(edition, each, block)) for each in in_play_order(block.derived)]
     skills = entries("skill")
     details = [_field(detail) for detail in block.details if _is_short(detail)]
     if block.templates:
@@ -88,8 +88,8 @@ def _panel(block: Block, title: str, caption: str, edition: Edition, gm: bool) -
     )
 
 
-def _rank(derived: Derived) -> int:
-    return _FIRST_VALUES.index(derived.key) if derived.key in _FIRST_VALUES else len(_FIRST_VALUES)
+def in_play_order(derived: Iterable[Derived]) -> list[Derived]:
+    return sorted(derived, key=lambda each: _FIRST_VALUES.get(each.key, len(_FIRST_VALUES)))
 
 
 def _entry(purchase: Purchase, edition: Edition, gm: bool) -> Entry:

@@ -8,7 +8,7 @@ from besm_dsl.numbers import counted
 from besm_dsl.render.pdf.context import Context
 from besm_dsl.render.pdf.prose import option_runs
 from besm_dsl.render.pdf.rows import Cell, Section, column_headings, inner, item, table_rows
-from besm_dsl.render.pdf.text import Run, joined
+from besm_dsl.render.pdf.text import Run, joined, one_line
 from besm_dsl.render.pdf.theme import (
     FIGURE,
     FINE,
@@ -21,16 +21,20 @@ from besm_dsl.render.pdf.theme import (
 from besm_dsl.render.pdf.tiles import tick_boxes
 from besm_dsl.render.view_rows import AttackRow
 
-_GAP = 7.0
+_GAP = 9.0
+_NARROWEST = 26.0
+_UNDER_THE_TAB = 72.0
 
 
 class _Column(NamedTuple):
     heading: str
-    share: float  # of the table's width
+    widest: float  # unless there is room to spare
     runs: Callable[[AttackRow], list[Run]]
 
 
 def attack_section(attacks: Sequence[AttackRow], width: float, context: Context) -> list[Section]:
+    if not attacks:
+        return []
     chance = SMALL_BOLD.colored(context.palette.deep)
 
     def roll(attack: AttackRow) -> list[Run]:
@@ -38,27 +42,33 @@ def attack_section(attacks: Sequence[AttackRow], width: float, context: Context)
         return [(figure + " ", FIGURE), (odds and odds + "  ", chance), (working, FINE)]
 
     columns = [
-        _Column("", 92, lambda a: [(a.name + "  ", NAME), (a.source, SMALL_GREY)]),
-        _Column(context.rolling.roll_heading, 98, roll),
-        _Column("Damage", 96, lambda a: [(a.damage + "  ", FIGURE), (a.damage_working, FINE)]),
+        _Column("", 104, lambda a: [(a.name + "  ", NAME), (a.source, SMALL_GREY)]),
+        _Column(context.rolling.roll_heading, 92, roll),
+        _Column("Damage", 90, lambda a: [(a.damage + "  ", FIGURE), (a.damage_working, FINE)]),
     ]
     if any(attack.range for attack in attacks):
-        columns.append(_Column("Range", 50, lambda a: [(a.range or "–", SMALL)]))
+        columns.append(_Column("Range", 44, lambda a: [(a.range or "–", SMALL)]))
     if any(attack.energy for attack in attacks):
         columns.append(_Column("Energy", 30, lambda a: [(a.energy, FIGURE) if a.energy else ("–", SMALL)]))
     if any(attack.traits or attack.effects or attack.shots for attack in attacks):
         columns.append(_Column("Traits", 172, _traits))
 
-    scale = (inner(width) + _GAP) / sum(column.share for column in columns)
-    placed = list(
-        zip(columns, accumulate((column.share * scale for column in columns), initial=0.0), strict=False)
-    )
-    rows = []
-    for attack in attacks:
-        cells = (Cell(x, column.share * scale - _GAP, column.runs(attack)) for column, x in placed)
-        rows += item(table_rows(cells, SMALL_LEADING))
-    headings = column_headings((column.heading, x, "left") for column, x in placed)
+    texts = [[column.runs(attack) for column in columns] for attack in attacks]
+    widths = _widths(columns, texts, inner(width))
+    lefts = [0.0, *accumulate(each + _GAP for each in widths[:-1])]
+    rows = [row for runs in texts for row in item(table_rows(map(Cell, lefts, widths, runs), SMALL_LEADING))]
+    headings = column_headings((column.heading, x, "left") for column, x in zip(columns, lefts, strict=True))
     return context.section("Attacks", rows, width, headings)
+
+
+def _widths(columns: list[_Column], texts: list[list[list[Run]]], width: float) -> list[float]:
+    """Give each column what its text needs, up to its limit. The last has what remains."""
+    needs = [max(one_line(*runs).width for runs in column) + 1 for column in zip(*texts, strict=True)]
+    widths = [max(min(need, column.widest), _NARROWEST) for need, column in zip(needs, columns, strict=True)]
+    widths[0] = max(widths[0], _UNDER_THE_TAB)
+    widths[-1] = width - sum(each + _GAP for each in widths[:-1])
+    spare = max(widths[-1] - max(needs[-1], _NARROWEST), 0) / len(widths)
+    return [*(each + spare for each in widths[:-1]), widths[-1] - spare * (len(widths) - 1)]
 
 
 def _traits(attack: AttackRow) -> list[Run]:

@@ -21,6 +21,7 @@ from besm_dsl.render.pdf.rows import Bare, Row, Section, column_headings, inner,
 from besm_dsl.render.pdf.stat_figure import figure_stats
 from besm_dsl.render.pdf.theme import GUTTER, palette_of
 from besm_dsl.render.pdf.tiles import strips, track_tile, value_tile
+from besm_dsl.render.view import in_play_order
 from besm_dsl.render.view_play import rolling_of
 from besm_dsl.render.view_rows import Level, Points, Value
 from besm_dsl.semantics.sheet import Derived, Edition
@@ -41,7 +42,7 @@ def render_blank(edition: Edition, stats: Sequence[str], derived: Sequence[Deriv
     stat_values = [Value("", name, "") for name in stats]
     in_figure = figure_stats(stat_values)
     values = stat_values[len(in_figure) :] + [
-        Value("", d.name, "") for d in derived if not d.track and not d.minor
+        Value("", d.name, "") for d in in_play_order(derived) if not d.track and not d.minor
     ]
     tracks = [track_tile(Value("", each.name, ""), "Character", context) for each in derived if each.track]
     top = [blank_masthead(edition.title, in_figure, width, context)]
@@ -75,7 +76,7 @@ def _lists(width: float, room: float, context: Context) -> list[Section]:
     defects = right_lines // 3
     return [
         *lined("Attributes", left_lines, entry_pips_at(right), entry_headings(right)),
-        *lined("Skills", right_lines - defects, skill_pips_at(right), skill_headings(right, context)),
+        *lined("Skills", right_lines - defects, skill_pips_at(right, 2), skill_headings(right, 2, context)),
         *lined("Defects", defects, 0, entry_headings(right)),
         *points,
     ]

@@ -57,8 +57,9 @@ def entry_pips_at(right: float) -> float:
     return right - _COST - _PAGE - _PIPS
 
 
-def skill_pips_at(right: float) -> float:
-    return right - _COST - 2 * _ROLL - _PIPS - 3
+def skill_pips_at(right: float, rolls: int) -> float:
+    """`rolls` is 2 where there is a column for specialisations, else 1."""
+    return right - _COST - rolls * _ROLL - _PIPS - 3
 
 
 def entry_headings(right: float) -> Drawing:
@@ -70,21 +71,25 @@ def entry_headings(right: float) -> Drawing:
 
 def skill_section(panel: Panel, width: float, context: Context) -> list[Section]:
     right = inner(width)
-    rows = [row for skill in panel.skills for row in _skill_rows(skill, right, context)]
+    rolls = 1 + any(skill.specialised_roll for skill in panel.skills)
+    rows = [row for skill in panel.skills for row in _skill_rows(skill, right, rolls, context)]
     if rows and panel.skill_points:
         rows = _with_budget(rows, panel.skill_points, right, 0, context)
-    return context.section("Skills", rows, width, skill_headings(right, context))
+    return context.section("Skills", rows, width, skill_headings(right, rolls, context))
 
 
-def skill_headings(right: float, context: Context) -> Drawing:
-    special_at = right - _COST - _ROLL + 4
+def _roll_columns(right: float, rolls: int) -> list[float]:
+    return [skill_pips_at(right, rolls) + _PIPS + 7 + index * _ROLL for index in range(rolls)]
+
+
+def skill_headings(right: float, rolls: int, context: Context) -> Drawing:
     rolling = context.rolling
     odds = "" if rolling.chance_heading == "Chance" else f" {rolling.chance_heading}"
+    titles = zip((rolling.roll_heading + odds, "Specialty"), _roll_columns(right, rolls), strict=False)
     return column_headings(
         [
-            ("Level", skill_pips_at(right), "left"),
-            (rolling.roll_heading + odds, special_at - _ROLL, "left"),
-            ("Specialty", special_at, "left"),
+            ("Level", skill_pips_at(right, rolls), "left"),
+            *((title, x, "left") for title, x in titles),
             ("Pts", right, "right"),
         ]
     )
@@ -105,8 +110,7 @@ def _entry_rows(entry: Entry, right: float, depth: int, context: Context) -> lis
     return _with_contents(item(rows, depth), entry, right, depth, context)
 
 
-def _skill_rows(skill: Entry, right: float, context: Context) -> list[Row]:
-    special_at = right - _COST - _ROLL + 4
+def _skill_rows(skill: Entry, right: float, rolls: int, context: Context) -> list[Row]:
     chance = SMALL.colored(context.palette.deep)
 
     def cell(x: float, roll: Roll | None) -> Cell:
@@ -114,8 +118,8 @@ def _skill_rows(skill: Entry, right: float, context: Context) -> list[Row]:
             x, _ROLL - 2, [(roll.figure + " ", NAME), (roll.chance, chance)] if roll else [("–", FINE)]
         )
 
-    cells = [cell(special_at - _ROLL, skill.roll), cell(special_at, skill.specialised_roll)]
-    rows = _head_rows(skill, 0, skill_pips_at(right), right, cells, context)
+    cells = list(map(cell, _roll_columns(right, rolls), (skill.roll, skill.specialised_roll)))
+    rows = _head_rows(skill, 0, skill_pips_at(right, rolls), right, cells, context)
     working = skill.roll.working if skill.roll and skill.roll.working else skill.stat
     specialisations = (", ".join(skill.specialisations), SMALL_BOLD)
     after = [(working, SMALL_GREY), (skill.page and f"p. {skill.page}", SMALL_GREY)]

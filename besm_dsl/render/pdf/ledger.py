@@ -88,7 +88,7 @@ def _listed(terms: list[tuple[str, str, str]], right: float) -> list[Row]:
 
 def _notes(panel: Panel) -> Iterator[list[Run]]:
     if panel.bought_stats:
-        costs = ", ".join(f"{stat.title} {stat.level.text}: {stat.cost}" for stat in panel.bought_stats)
+        costs = ", ".join(f"{stat.title} {stat.level.text} costs {stat.cost}" for stat in panel.bought_stats)
         if any(stat.cost != stat.level.text for stat in panel.bought_stats):
             yield [("Stats  ", SMALL_BOLD), (costs, SMALL)]
     for stat in panel.bought_stats:

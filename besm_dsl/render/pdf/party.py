@@ -1,6 +1,6 @@
 """The GM's PDF: one table of everyone, the defects to exploit, then a compact stat block each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from besm_dsl.numbers import counted
@@ -114,17 +114,20 @@ def _defect_runs(view: SheetView) -> list[Run]:
 
 
 def _add_stat_blocks(views: Sequence[SheetView], flow: Flow) -> None:
-    for columns, blocks in groupby(_stat_blocks(views, flow), lambda block: block[0]):
-        flow.add([section for _, section in blocks], columns=columns)
-
-
-def _stat_blocks(views: Sequence[SheetView], flow: Flow) -> Iterator[tuple[int, Section]]:
-    """A block too tall for a column takes the page's whole width, and is split only if still too tall."""
-    for view in views:
-        columns, block = 2, stat_block(view, flow.column_width)
-        if block.height > flow.page_height:
-            columns, block = 1, stat_block(view, flow.width)
-        if block.height <= flow.page_height:
-            for row in block.rows[:-1]:
-                row.keep = True
-        yield columns, block
+    """Short blocks share two columns. A tall one, or one with no neighbour, takes the whole width."""
+    narrow = [
+        (view, panel, stat_block(view, panel, flow.column_width))
+        for view in views
+        for panel in (view.main, *view.panels)
+    ]
+    for is_short, group in groupby(narrow, lambda each: each[2].height <= flow.page_height / 2):
+        run = list(group)
+        columns = 2 if is_short and len(run) > 1 else 1
+        blocks = [
+            block if columns == 2 else stat_block(view, panel, flow.width) for view, panel, block in run
+        ]
+        for block in blocks:
+            if block.height <= flow.page_height:
+                for row in block.rows[:-1]:
+                    row.keep = True
+        flow.add(blocks, columns=columns)

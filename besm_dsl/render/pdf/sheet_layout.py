@@ -10,11 +10,11 @@ from besm_dsl.render.pdf.flow import Flow
 from besm_dsl.render.pdf.ledger import ledger_section
 from besm_dsl.render.pdf.masthead import banner, masthead
 from besm_dsl.render.pdf.prose import facts_section, picture_rows, prose_sections
-from besm_dsl.render.pdf.rows import Bare, Row, Section, inner, item, text_rows
+from besm_dsl.render.pdf.rows import Bare, Section, inner, item
 from besm_dsl.render.pdf.stat_figure import figure_stats
-from besm_dsl.render.pdf.text import Run
-from besm_dsl.render.pdf.theme import FINE, GUTTER, NAME, SMALL, palette_of
-from besm_dsl.render.pdf.tiles import strips, track_tile, uses_tile, value_tile, variants_text
+from besm_dsl.render.pdf.theme import GUTTER, NAME, palette_of
+from besm_dsl.render.pdf.tiles import strips, track_tile, uses_tile, value_tile
+from besm_dsl.render.pdf.value_grid import value_rows
 from besm_dsl.render.view import entries_of, panels_within
 from besm_dsl.render.view_rows import Field, Panel, SheetView, Value
 
@@ -127,7 +127,9 @@ def _nested_panel(
 def _play_sections(
     panel: Panel, owner: str, stats: Sequence[Value], width: float, context: Context
 ) -> list[Section]:
-    figures = [value_tile(value, context) for value in (*stats, *panel.values, *panel.protections)]
+    # A lone minor value does not earn a section.
+    lone, minor = (panel.minor_values, ()) if len(panel.minor_values) == 1 else ((), panel.minor_values)
+    figures = [value_tile(value, context) for value in (*stats, *panel.values, *panel.protections, *lone)]
     spent = [track_tile(track, owner, context) for track in panel.tracks]
     uses = [uses_tile(each, context) for each in panel.uses]
     if len(figures) <= 2:
@@ -139,18 +141,10 @@ def _play_sections(
         rows += strips(spent + uses, width)
     return [
         *(Bare([row]) for row in rows),
-        *context.section("Other values", _minor_rows(panel.minor_values, inner(width)), width),
+        *context.section("Other values", item([*value_rows(minor, NAME, inner(width))]), width),
         *facts_section("In full", context.overflow, width, context),
         *attack_section(panel.attacks, width, context),
     ]
-
-
-def _minor_rows(values: Sequence[Value], width: float) -> list[Row]:
-    runs: list[Run] = []
-    for value in values:
-        variants = f" ({variants_text(value)})" if value.variants else ""
-        runs += [(value.name + " ", SMALL), (value.text, NAME), (variants, SMALL), ("      ", FINE)]
-    return item(text_rows(runs, width, 11))
 
 
 def _lists(panel: Panel, width: float, context: Context) -> tuple[list[Section], ...]:

@@ -1,42 +1,38 @@
 """A whole character in a few dense lines, with Health boxes, for the GM's summary."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 
 from besm_dsl.numbers import counted
 from besm_dsl.render.pdf.drawing import Drawing
 from besm_dsl.render.pdf.prose import labelled_rows
 from besm_dsl.render.pdf.rows import Cell, Row, Section, inner, item, table_rows, text_rows
-from besm_dsl.render.pdf.text import Run, joined, one_line
+from besm_dsl.render.pdf.text import Run, joined
 from besm_dsl.render.pdf.theme import (
     FIGURE,
-    FINE,
     FINE_BOLD,
-    FINE_LEADING,
-    HEADING,
     NOTE,
     SMALL,
     SMALL_BOLD,
     SMALL_GREY,
     SMALL_LEADING,
-    Palette,
     palette_of,
 )
-from besm_dsl.render.pdf.tiles import draw_track, variants_text
-from besm_dsl.render.view import entries_of, panels_within
-from besm_dsl.render.view_rows import AttackRow, Entry, Panel, SheetView, Value
+from besm_dsl.render.pdf.tiles import draw_track
+from besm_dsl.render.pdf.value_grid import value_rows
+from besm_dsl.render.view import entries_of
+from besm_dsl.render.view_rows import AttackRow, Entry, Field, Panel, SheetView
 
 _LABEL_WIDTH = 35.0
-_VALUE_GAP = 4.0
 
 
-def stat_block(view: SheetView, width: float) -> Section:
-    palette = palette_of(view.main.color)
-    rows = list(_panel_rows(view.main, inner(width)))
-    for panel in view.panels:
-        rows += _heading(panel, inner(width), palette)
-        rows += _panel_rows(panel, inner(width))
-    return Section(view.title, rows, width, palette, aside=view.main.points.summary, listed=True)
+def stat_block(view: SheetView, panel: Panel, width: float) -> Section:
+    """A mecha, servant or form has a block of its own, which names its owner."""
+    palette = palette_of(panel.color or view.main.color)
+    rows = list(_panel_rows(panel, inner(width)))
+    if panel is view.main:
+        return Section(view.title, rows, width, palette, aside=panel.points.summary, listed=True)
+    owner = text_rows([(f"{panel.caption}, of {view.title}", SMALL_GREY)], inner(width), SMALL_LEADING)
+    return Section(panel.title, [Row(2), *owner, *rows[1:]], width, palette, accented=True)
 
 
 def attack_runs(attack: AttackRow) -> list[Run]:
@@ -73,13 +69,6 @@ def _ended(runs: list[Run], mark: str) -> list[Run]:
     return runs
 
 
-def _heading(panel: Panel, width: float, palette: Palette) -> list[Row]:
-    runs = [(panel.title + "  ", HEADING.colored(palette.deep)), (panel.caption, FINE)]
-    rows = item(text_rows(runs, width, 12))
-    rows[-1].keep = True
-    return rows
-
-
 def _panel_rows(panel: Panel, width: float) -> Iterator[Row]:
     def labelled(label: str, runs: Sequence[Run]) -> list[Row]:
         cells = [Cell(0, _LABEL_WIDTH, [(label, FINE_BOLD)]), Cell(_LABEL_WIDTH, width - _LABEL_WIDTH, runs)]
@@ -91,7 +80,7 @@ def _panel_rows(panel: Panel, width: float) -> Iterator[Row]:
     )
     values = (*panel.stats, *panel.values, *panel.tracks, *panel.protections)
     yield Row(2)
-    yield from _value_rows(values, width)
+    yield from value_rows(values, FIGURE, width)
     if health := panel.value("health"):
         ruler = Drawing(2)
         draw_track(ruler, health, width - _LABEL_WIDTH)
@@ -104,9 +93,8 @@ def _panel_rows(panel: Panel, width: float) -> Iterator[Row]:
             attack.energy and f"{attack.energy} Energy",
             attack.shots and counted(attack.shots, "shot"),
         )
-        more = ", ".join(
-            filter(None, (attack.range, energy, shots or "", *(trait.text for trait in attack.traits)))
-        )
+        said = (attack.range, energy, shots or "", *(trait.text for trait in attack.traits))
+        more = ", ".join(dict.fromkeys(filter(None, said)))
         yield from labelled(
             "" if index else "Attacks", [*attack_runs(attack), (more and f" ({more})", SMALL_GREY)]
         )
@@ -116,32 +104,12 @@ def _panel_rows(panel: Panel, width: float) -> Iterator[Row]:
         ("Defects", panel.defects),
     ):
         yield from labelled(label, entry_runs(entries))
-    pools = [pool for pool in panels_within(panel) if not pool.stands_alone]
-    for field in (field for each in (panel, *pools) for field in each.prose if field.secret):
+    for field in _secrets(panel):
         yield from item(labelled_rows(field, width))
 
 
-def _value_rows(values: Sequence[Value], width: float) -> Iterator[Row]:
-    """Set figures side by side, each under its name."""
-    groups: list[list[tuple[Value, float]]] = []
-    used = width
-    for value in values:
-        needed = min(
-            max(one_line((value.name, FINE_BOLD)).width, one_line((value.text, FIGURE)).width) + 1, width / 3
-        )
-        used += needed + _VALUE_GAP
-        if used > width:
-            groups.append([])
-            used = needed + _VALUE_GAP
-        groups[-1].append((value, needed))
-    for group in groups:
-        gap = min((width - sum(needed for _, needed in group)) / len(group), 3 * _VALUE_GAP)
-        lefts = accumulate((needed + gap for _, needed in group), initial=0.0)
-        cells = [
-            Cell(x, needed + gap, [(value.name + "\n", FINE_BOLD), (value.text, FIGURE)], "center")
-            for x, (value, needed) in zip(lefts, group, strict=False)
-        ]
-        yield from table_rows(cells, FINE_LEADING)
-    for value in values:
-        if value.variants:
-            yield from text_rows([(f"{value.name} {variants_text(value)}", SMALL)], width, SMALL_LEADING)
+def _secrets(panel: Panel) -> Iterator[Field]:
+    yield from (field for field in panel.prose if field.secret)
+    for entry in entries_of(panel):
+        if entry.contents and not entry.contents.stands_alone:
+            yield from _secrets(entry.contents)
