@@ -8,14 +8,13 @@ from rich.console import Console
 
 from besm_dsl.cli import console
 from besm_dsl.cli.inputs import CampaignOption, GmOption, Paths, RootOption, where
+from besm_dsl.cli.layout import text_width
 from besm_dsl.cli.loading import sound_sheets
 from besm_dsl.render.reports import painter
 from besm_dsl.render.terminal import sheet_for_terminal
 from besm_dsl.render.view import view_of
 from besm_dsl.render.view_rows import SheetView
 from besm_dsl.render.why import workings_of
-
-_WIDEST = 110
 
 
 def command(
@@ -39,7 +38,7 @@ def _drawn(view: SheetView) -> str:
     """rich only draws. The printing is ours, since that survives a closed pipe and a narrow code page."""
     colored = console.is_colored(sys.stdout)
     screen = Console(force_terminal=colored, color_system="auto" if colored else None)
-    width = max(2, min(screen.width, _WIDEST))
+    width = text_width()
     screen.size = (width, screen.height)
     with screen.capture() as capture:
         screen.print(sheet_for_terminal(view, width), overflow="fold")

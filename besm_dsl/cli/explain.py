@@ -1,0 +1,34 @@
+"""besmc explain"""
+
+import re
+from typing import Annotated
+
+import typer
+
+from besm_dsl.cli import console
+from besm_dsl.cli.layout import text_width
+from besm_dsl.manual.codes import lesson_text, lessons
+from besm_dsl.names import by_key, match_key, suggest
+
+
+def command(
+    code: Annotated[
+        str | None,
+        typer.Argument(metavar="CODE", help="From a message, such as over-budget. With none, list them all."),
+    ] = None,
+) -> None:
+    """Explain a message's code, with a wrong and a right example."""
+    known = lessons()
+    if code is None:
+        widest = max(map(len, known))
+        console.say("\n".join(f"{each:{widest}}  {each.severity:7}  {known[each].summary}" for each in known))
+        return
+    # A code is often pasted as the message has it: error[over-budget].
+    typed = re.sub(r"^(error|warning)\[", "", code)
+    lesson = next((known[each] for each in known if match_key(each) == match_key(typed)), None)
+    if lesson is None:
+        meant = suggest(typed, by_key(known))
+        console.stop(
+            f"there is no code {code}: {f'did you mean {meant}?' if meant else 'besmc explain lists them'}"
+        )
+    console.say(lesson_text(lesson, text_width()))
