@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from besm_dsl.source import Span
 from besm_dsl.syntax import keys
 from besm_dsl.syntax.formatter_page import STEP, Page
 from besm_dsl.syntax.formatter_rules import write_definition
 from besm_dsl.syntax.formatter_spelling import spelling
 from besm_dsl.syntax.rule_tree import Definition
-from besm_dsl.syntax.scanner import indentation
+from besm_dsl.syntax.scanner import indentation, is_indented_under
 from besm_dsl.syntax.tree import Document, Entry, Field, Head, Section, Statement
 
 MayHold: TypeAlias = Callable[[str], bool]
@@ -32,25 +31,13 @@ def hanging_in(statements: Sequence[Statement], may_hold: MayHold) -> list[objec
 
 def _hanging(statements: Sequence[Statement], may_hold: MayHold) -> list[bool]:
     def has_lines_under(statement: Statement, following: Statement) -> bool:
-        if isinstance(following, Head) or not _is_indented_under(statement.span, following.span):
+        if isinstance(following, Head) or not is_indented_under(statement.span, following.span):
             return False
         if isinstance(statement, Field):
             return _may_be_entry(statement) and may_hold(statement.key)
         return isinstance(statement, Entry) and not statement.body and may_hold(statement.name)
 
     return [*map(has_lines_under, statements, statements[1:]), False]
-
-
-def _is_indented_under(entry: Span, following: Span) -> bool:
-    def before(span: Span) -> str:
-        return span.source.text[span.start - span.column + 1 : span.start]
-
-    return (
-        following.line > entry.line
-        and indentation(following) > indentation(entry)
-        and not before(following).strip(" \t-*•")
-        and ":" not in before(entry)
-    )
 
 
 def _may_be_entry(field: Field) -> bool:

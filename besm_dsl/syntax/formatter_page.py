@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from besm_dsl.source import Source, Span
 from besm_dsl.syntax.characters import for_lexing
@@ -64,7 +65,7 @@ class Page:
 
     def text(self, comments: Sequence[Comment]) -> str:
         lines = list(self._with_comments(comments))
-        gaps = [False, *(self._has_gap(above, below) for above, below in zip(lines, lines[1:], strict=False))]
+        gaps = [False, *(self._has_gap(above, below) for above, below in pairwise(lines))]
         for index, line in enumerate(lines):
             if line.starts_sheet:
                 # The comments just above a head are about its sheet.

@@ -1,6 +1,7 @@
 """How the formatter spells one head, field or entry. Spacing and order change; no word does."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 from textwrap import dedent
 
@@ -84,11 +85,11 @@ def _entry(entry: Entry, indent: int) -> str:
 
 
 def _options(entry: Entry, indent: int) -> str:
-    """Keep the groups and line breaks, and the semicolon that players put before their limiters."""
+    """Commas keep their spacing, because the items may be one label: `(1,000 cats)`."""
     spans = [option.span for option in entry.options]
     parts = [spans[0].text]
-    for before, span in zip(spans, spans[1:], strict=False):
-        between = for_lexing(span.source.text[before.end : span.start])
-        space = "\n" + " " * (indent + 2 * STEP) if "\n" in between else " "
-        parts += [") (" if ")" in between else (";" if ";" in between else ",") + space, span.text]
+    for before, span in pairwise(spans):
+        between = re.sub("[ \t]+", " ", span.source.text[before.end : span.start])
+        wrapped = re.sub(r" ?\n[ \n]*", "\n" + " " * (indent + 2 * STEP), between)
+        parts += [") (" if ")" in for_lexing(between) else wrapped, span.text]
     return "".join(parts)

@@ -1,0 +1,148 @@
+"""besmc fmt"""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+import webencodings
+
+from besm_dsl import limits
+from besm_dsl.cli import console
+from besm_dsl.cli.batch import Outcome, Tally, run_each, unreadable
+from besm_dsl.cli.inputs import CampaignOption, GmOption, Paths, RootOption, find_inputs, where
+from besm_dsl.lsp.formatting import may_hold
+from besm_dsl.names import nearly
+from besm_dsl.numbers import counted
+from besm_dsl.project.analysis import analyze
+from besm_dsl.project.files import SUFFIX, is_besm
+from besm_dsl.project.project import Project, absolute
+from besm_dsl.render.findings import findings_of, shown_path
+from besm_dsl.source import Source
+from besm_dsl.syntax.characters import for_showing
+from besm_dsl.syntax.formatter import CannotFormat, format_text
+from besm_dsl.syntax.parser import parse
+from besm_dsl.syntax.tree import Entry, Field, Statement
+
+
+class Job(NamedTuple):
+    path: Path
+    is_named: bool  # the user named it, so a link is followed wherever it leads
+    writes: bool
+    shows_diff: bool
+    shows_secrets: bool
+
+
+class Result(NamedTuple):
+    outcome: Outcome
+    is_untidy: bool = False
+    diff: str = ""
+
+
+def command(
+    paths: Paths,
+    check: Annotated[
+        bool, typer.Option("--check", help="Change nothing, and fail if a file is not tidy.")
+    ] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="Like --check, and show what would change.")] = False,
+    gm: GmOption = False,
+    campaign: CampaignOption = None,
+    root: RootOption = None,
+) -> None:
+    """Tidy the spacing and indentation of files. No word, comment or figure changes."""
+    place = where(campaign, root)
+    inputs = find_inputs(paths)
+    named, writes = set(map(Path, paths)), not check and not diff
+    jobs = [Job(each.path, each.path in named, writes, diff, gm) for each in inputs.files]
+    tally = Tally(failed=inputs.failed)
+    untidy = left = 0
+    for job, result in zip(jobs, run_each(format_file, jobs, place), strict=True):
+        tally.show(result.outcome, err=True)
+        untidy += result.is_untidy
+        left += bool(result.outcome.findings or result.outcome.failure)
+        if result.is_untidy:
+            news = f"{shown_path(job.path)}: {'tidied' if writes else 'not tidy'}"
+            console.say(result.diff if diff else news)
+    summary = [
+        f"{counted(untidy, 'file')} {'tidied' if writes else 'to tidy'}",
+        f"{len(jobs) - untidy - left} already tidy",
+        *([f"{left} left alone for errors"] if left else []),
+    ]
+    console.say(", ".join(summary), err=diff)
+    raise typer.Exit(tally.status() or (console.HAS_ERRORS if untidy and not writes else console.CLEAN))
+
+
+def format_file(project: Project, job: Job) -> Result:
+    try:
+        return _format_file(project, job)
+    except OSError as error:
+        return Result(unreadable(job.path, error))
+    except CannotFormat as refusal:
+        return Result(Outcome(failure=f"cannot tidy {shown_path(job.path)}: {refusal}"))
+
+
+def _format_file(project: Project, job: Job) -> Result:
+    path = absolute(job.path)
+    if not is_besm(path):
+        raise CannotFormat(f"it is not a {SUFFIX} file")
+    root = project.root_of(path, next(iter(project.campaigns_over(path)), None))
+    document = (project.outline(path) if job.is_named else project.outline_within(path, root)).document
+    if document.diagnostics:
+        return Result(Outcome(findings_of(document.diagnostics)))
+    data = path.read_bytes()
+    text, encoding = webencodings.decode(data, "utf-8")
+    # Few files have lines that hang, and only those need their rules.
+    analysis = cache(partial(analyze, path, project))
+    tidy = format_text(text, cache(lambda name: may_hold(name, analysis())))
+    if tidy == text:
+        return Result(Outcome())
+    if not job.writes:
+        return Result(Outcome(), True, _diff(job, text, tidy) if job.shows_diff else "")
+    byte_order_mark = data[: len(data) - len(text.encode(encoding.name))]
+    failure = _overwrite(path, byte_order_mark + tidy.encode(encoding.name))
+    return Result(Outcome(failure=failure), is_untidy=not failure)
+
+
+def _overwrite(path: Path, data: bytes) -> str | None:
+    if len(data) > limits.FILE_BYTES:
+        raise CannotFormat(f"it would grow past the limit of {limits.FILE_BYTES:,} bytes")
+    if not os.access(path, os.W_OK):
+        raise CannotFormat("it is read-only")
+    return console.write_file(path.resolve(), data)
+
+
+def _diff(job: Job, *texts: str) -> str:
+    from difflib import unified_diff
+
+    sources = [Source(job.path, text) for text in texts]
+    before, after = (
+        (each.text if job.shows_secrets else _without_secrets(each)).split("\n") for each in sources
+    )
+    name = shown_path(job.path)
+    lines = list(unified_diff(_ended(before), _ended(after), name, name, lineterm=""))
+    shown = ("\t".join(map(for_showing, part.split("\t"))) for line in lines for part in line.split("\n"))
+    return "\n".join(shown) or f"{name}: only its line ends or secrets would change"
+
+
+def _ended(lines: list[str]) -> list[str]:
+    *whole, last = lines
+    return [*whole, f"{last}\n\\ No newline at end of file"] if last else whole
+
+
+def _without_secrets(source: Source) -> str:
+    """Players read the logs of a shared check, so each line of a secret is starred out."""
+    characters = list(source.text)
+    for field in _secrets(parse(source).statements):
+        span = field.text_span
+        characters[span.start : span.end] = (each if each == "\n" else "*" for each in span.text)
+    return "".join(characters)
+
+
+def _secrets(statements: Sequence[Statement]) -> Iterator[Field]:
+    for statement in statements:
+        if isinstance(statement, Field) and nearly(statement.key, {"secret": "secret"}):
+            yield statement
+        elif isinstance(statement, Entry) and statement.body:
+            yield from _secrets(statement.body.statements)

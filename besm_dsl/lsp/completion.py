@@ -1,0 +1,177 @@
+"""Offers what is legal at the cursor. It reads the half-typed statement from the text, not from the tree."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from besm_dsl import rulesets
+from besm_dsl.lsp.cards import cards_of
+from besm_dsl.lsp.fields import meaning_of
+from besm_dsl.lsp.offers import Offer, named_offers, opener_offers, rule_offers
+from besm_dsl.lsp.references import NAMED_BY
+from besm_dsl.lsp.spot import Spot, spot_at, touches
+from besm_dsl.manual.describe import price_of
+from besm_dsl.names import match_key
+from besm_dsl.project.analysis import Analysis, InForce
+from besm_dsl.project.built_in import built_in
+from besm_dsl.render.phrases import joined
+from besm_dsl.rules.rule import Rule
+from besm_dsl.semantics.entry_checks import _clash, may_hold
+from besm_dsl.source import Span
+from besm_dsl.syntax import keys
+from besm_dsl.syntax.characters import for_lexing
+from besm_dsl.syntax.options import read_option
+from besm_dsl.syntax.rule_tree import Definition
+from besm_dsl.syntax.tree import Entry, Field, Head, Section
+
+_CLOSED_QUOTES = re.compile(r'["“][^"“”\n]*["”]')
+_NAME_SO_FAR = re.compile(r'(?:(?!--)[^\d:=("“–—])*+')
+_AWAITS_ITEM = re.compile("[:,;] $")
+_REST_OF_WORD = re.compile(r"\w*")
+
+
+class Completion(NamedTuple):
+    span: Span  # what an offer replaces
+    offers: list[Offer]  # the likeliest first
+
+
+def complete(analysis: Analysis, offset: int, *, on_space: bool = False) -> Completion:
+    """`on_space` says that nobody asked: the editor opens the list because a space was typed."""
+    source = analysis.document.source
+    spot = spot_at(analysis, offset)
+    before = for_lexing(source.text[spot.statement.span.start : offset]) if spot.statement else ""
+    typed, offers = _offers(before, spot, analysis)
+    # A list that opened at every space would turn the Enter key into a purchase.
+    is_unwanted = on_space and not typed and not _AWAITS_ITEM.search(before[-200:])
+    if is_unwanted or (on_space and isinstance(spot.statement, Section | Definition)):
+        offers = ()
+    rest = _REST_OF_WORD.match(source.text, offset)
+    return Completion(Span(source, offset - len(typed), rest.end() if rest else offset), list(offers))
+
+
+def _offers(before: str, spot: Spot, analysis: Analysis) -> tuple[str, Iterable[Offer]]:
+    """Give the text before the cursor that an offer would replace, and the offers."""
+    statement, offset, document = spot.statement, spot.offset, analysis.document
+    line = document.source.position(offset)[0]
+    if any(each.span.start < offset and each.span.line == line for each in document.comments):
+        return "", ()
+    if opening := opener_offers(before, spot):
+        return opening
+    if isinstance(statement, Definition):
+        return rule_offers(statement, before, spot)
+    typed = re.split(r'[,;:({["“\n]', before)[-1].lstrip()
+    if statement is None or isinstance(statement, Section) or _NAME_SO_FAR.fullmatch(before):
+        return typed, _at_start(spot, analysis)
+    if isinstance(statement, Field) and not statement.own:
+        return typed, _in_field(statement, spot)
+    if isinstance(statement, Entry) and not (statement.note and offset >= statement.note.span.start):
+        return typed, _in_entry(statement, before, spot)
+    return "", ()
+
+
+def _at_start(spot: Spot, analysis: Analysis) -> Iterator[Offer]:
+    in_sheet = spot.head is not None and spot.head.kind != "campaign"
+    if in_sheet and spot.in_force:
+        yield from _entries(spot, spot.in_force)
+    given = {each.key for each in spot.neighbours if isinstance(each, Field) and each is not spot.statement}
+    for key in _keys(spot, analysis):
+        if key not in given or key in keys.REPEATABLE:
+            yield Offer(f"{key}:", "key", text=meaning_of(key), then="" if key in keys.SECTIONS else " ")
+    if not spot.container and not _is_bound(spot, analysis):
+        yield Offer("define", "key", text="Makes a house rule.", then=" ")
+        yield Offer("change", "key", text="Alters a rule.", then=" ")
+
+
+def _is_bound(spot: Spot, analysis: Analysis) -> bool:
+    """Under a campaign, a player sets no points and makes no rules."""
+    kinds = [spot.head.kind] if spot.head else [sheet.kind for sheet in analysis.sheets] or ["character"]
+    return (
+        analysis.campaign is not None
+        and "character" in kinds
+        and analysis.campaign.span.source.path != analysis.path
+    )
+
+
+def _keys(spot: Spot, analysis: Analysis) -> Iterator[str]:
+    kind = spot.head.kind if spot.head else ""
+    if kind not in ("", "campaign"):
+        takes = spot.place.keys_of("takes") if spot.place else keys.SECTIONS[1:]
+        yield from (name for name in keys.SECTIONS if name in takes)
+        yield from ("templates", *keys.PRINTED)
+    if spot.container:
+        return
+    if kind != "template":
+        settings = (key for key in keys.SETTINGS if key != "templates" or kind in ("", "campaign"))
+        yield from (key for key in settings if key in ("use", "templates") or not _is_bound(spot, analysis))
+    if kind == "campaign":
+        yield from (*keys.CAMPAIGN_SETTINGS, "template")
+    else:
+        yield from (head for head in keys.HEADS if head != "campaign" or not kind)
+
+
+def _entries(spot: Spot, in_force: InForce) -> Iterator[Offer]:
+    ruleset = in_force.ruleset
+    barred = {match_key(item.text) for item in in_force.settings.items("banned")}
+    for each in spot.neighbours:
+        if isinstance(each, Entry) and each is not spot.statement and (rule := spot.rule_named(each.name)):
+            barred |= {f"{rule.kind} {rule.key}"} if rule.choice("repeats", "no") == "no" else set()
+    for rule in (*ruleset.stats, *ruleset.all(spot.kind)):
+        if not barred.isdisjoint((*rule.spellings, f"{rule.kind} {rule.key}")):
+            continue
+        if spot.place and not may_hold(spot.place, rule, ruleset):
+            continue
+        price = price_of(rule, ruleset, spot.genre)
+        if not price.startswith("not "):
+            yield Offer(rule.title, "entry", price, rule.word("text"), " " if rule.has_levels else "")
+
+
+def _in_field(field: Field, spot: Spot) -> Iterator[Offer]:
+    if field.key == "rules":
+        yield from (Offer(name, "value", built_in(name).edition.word("title")) for name in rulesets.names())
+    elif field.key == "gm prices":
+        yield from (Offer(value, "value") for value in ("allowed", "not allowed"))
+    elif spot.in_force is None:
+        return
+    elif field.key == "templates":
+        others = (each.head for each in spot.in_force.templates.values())
+        yield from (Offer(head.name, "value", "template") for head in others if not _is_same(head, spot.head))
+    elif field.key in NAMED_BY:
+        yield from named_offers(spot.in_force.ruleset, NAMED_BY[field.key])
+    elif field.key not in keys.FIELDS and (rule := spot.rule_named(field.key)) and not rule.has_levels:
+        yield from _options(rule, field.text.split(",")[:-1], spot, spot.in_force)
+
+
+def _is_same(head: Head, other: Head | None) -> bool:
+    return other is not None and (head.kind, head.name) == (other.kind, other.name)
+
+
+def _in_entry(entry: Entry, before: str, spot: Spot) -> Iterator[Offer]:
+    rule = spot.rule_named(entry.name)
+    if rule is None or spot.in_force is None:
+        return
+    bare = _CLOSED_QUOTES.sub("", before)
+    is_quoted, in_parentheses = bool(re.search('["“]', bare)), bare.count("(") > bare.count(")")
+    if in_parentheses and not is_quoted:
+        later = (item.text for item in entry.options if not touches(item.span, spot.offset))
+        yield from _options(rule, [*re.split("[(),;]", bare)[1:-1], *later], spot, spot.in_force)
+    elif is_quoted and not in_parentheses:
+        yield from (Offer(label, "value") for label in dict.fromkeys(_labels(rule, spot)))
+
+
+def _options(rule: Rule, typed: list[str], spot: Spot, in_force: InForce) -> Iterator[Offer]:
+    ruleset = in_force.ruleset
+    spelt = ruleset.options_by_spelling(rule)
+    taken = [each for text in typed for each in spelt.get(match_key(read_option(text.strip()).name), ())]
+    for option in rule.options.values():
+        is_spent = option in taken and "needs detail" not in option.settings
+        if not is_spent and not any(each is not option and _clash(each, option) for each in taken):
+            card = cards_of(ruleset, spot.genre).of_option(option, rule)
+            yield Offer(card.name, "option", card.cost, joined((card.does, card.terms)))
+
+
+def _labels(rule: Rule, spot: Spot) -> Iterator[str]:
+    yield from rule.words("labels")
+    names = (*rule.words("refers to"), *rule.words("may refer to"))
+    titles = {found.title for name in names if (found := spot.rule_named(name))}
+    purchases = spot.sheet.block.walk() if spot.sheet else ()
+    yield from (each.label for each in purchases if each.label and each.name in titles)

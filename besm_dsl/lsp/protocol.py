@@ -1,0 +1,138 @@
+"""Puts the features' results into the protocol's types, in the position encoding that the editor chose."""
+
+from collections.abc import Iterable, Iterator
+
+from lsprotocol import types
+
+from besm_dsl.diagnostics import Diagnostic
+from besm_dsl.lsp.completion import Completion
+from besm_dsl.lsp.hints import Hint
+from besm_dsl.lsp.hover import Hover
+from besm_dsl.lsp.symbols import Symbol
+from besm_dsl.render.markdown import as_markdown
+from besm_dsl.render.plain import as_plain_text
+from besm_dsl.source import Source, Span
+from besm_dsl.syntax.characters import for_showing
+
+# Python's codec for each encoding, and the bytes in one of its units.
+_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+_OFFER_KINDS = {
+    "entry": types.CompletionItemKind.Class,
+    "option": types.CompletionItemKind.EnumMember,
+    "key": types.CompletionItemKind.Keyword,
+    "value": types.CompletionItemKind.Value,
+}
+_SYMBOL_KINDS = {
+    "sheet": types.SymbolKind.Class,
+    "section": types.SymbolKind.Namespace,
+    "entry": types.SymbolKind.Field,
+    "rule": types.SymbolKind.Function,
+}
+
+
+class Translator:
+    """Speaks for one open file."""
+
+    def __init__(self, uri: str, text: str, source: Source, encoding: str) -> None:
+        self.uri = uri
+        self.source = source
+        self._codec, self._unit = _CODECS[encoding]
+        # The editor counts a byte order mark, which a Source leaves out.
+        self._mark = self._units("\ufeff") if text.startswith("\ufeff") else 0
+
+    def _units(self, text: str) -> int:
+        return len(text.encode(self._codec, "replace")) // self._unit
+
+    def offset(self, position: types.Position) -> int:
+        """A position past the end of its line, or of the file, means that end."""
+        source = self.source
+        if position.line >= len(source.line_starts):
+            return len(source.text)
+        units = max(0, position.character - (0 if position.line else self._mark))
+        before = source.line(position.line + 1).encode(self._codec, "replace")[: units * self._unit]
+        return source.line_starts[position.line] + len(before.decode(self._codec, "ignore"))
+
+    def position(self, source: Source, offset: int) -> types.Position:
+        line, column = source.position(min(offset, len(source.text)))
+        start = source.line_starts[line - 1]
+        units = column - 1 if source.text.isascii() else self._units(source.text[start : start + column - 1])
+        is_marked = line == 1 and source.path == self.source.path
+        return types.Position(line - 1, units + (self._mark if is_marked else 0))
+
+    def range(self, span: Span) -> types.Range:
+        return types.Range(self.position(span.source, span.start), self.position(span.source, span.end))
+
+    def location(self, span: Span) -> types.Location:
+        path = span.source.path
+        return types.Location(self.uri if path == self.source.path else path.as_uri(), self.range(span))
+
+    def edit(self, span: Span, text: str) -> types.TextEdit:
+        return types.TextEdit(self.range(span), text)
+
+    def diagnostic(self, problem: Diagnostic) -> types.Diagnostic:
+        note = problem.note
+        return types.Diagnostic(
+            self.range(problem.span),
+            "\n".join(
+                map(for_showing, filter(None, (problem.message, problem.hint and f"hint: {problem.hint}")))
+            ),
+            types.DiagnosticSeverity.Error if problem.is_error else types.DiagnosticSeverity.Warning,
+            problem.code.value,
+            source="besmc",
+            related_information=[types.DiagnosticRelatedInformation(self.location(note.span), note.text)]
+            if note
+            else None,
+        )
+
+    def quick_fixes(self, problems: Iterable[Diagnostic], asked: types.Range) -> Iterator[types.CodeAction]:
+        """Offer the fixes of whole lines, as the cursor is seldom on the very word."""
+        for problem in problems:
+            fix, marked = problem.fix, self.range(problem.span)
+            if not fix or marked.end.line < asked.start.line or marked.start.line > asked.end.line:
+                continue
+            if fix.span.source.path == problem.span.source.path:
+                yield types.CodeAction(
+                    for_showing(f"Change to {fix.text}") if fix.text.strip() else "Move to a line of its own",
+                    types.CodeActionKind.QuickFix,
+                    [self.diagnostic(problem)],
+                    is_preferred=True,
+                    edit=types.WorkspaceEdit({self.uri: [self.edit(fix.span, fix.text)]}),
+                )
+
+    def completions(self, completion: Completion) -> types.CompletionList:
+        replaced = self.range(completion.span)
+        items = [
+            types.CompletionItem(
+                offer.name,
+                kind=_OFFER_KINDS[offer.kind],
+                detail=offer.detail or None,
+                documentation=offer.text or None,
+                sort_text=f"{offer.kind == 'key':d}{offer.name.lower()}",
+                text_edit=types.TextEdit(replaced, offer.name + offer.then),
+            )
+            for offer in completion.offers
+        ]
+        return types.CompletionList(False, items)
+
+    def hover(self, hover: Hover, *, in_markdown: bool) -> types.Hover:
+        text = (as_markdown if in_markdown else as_plain_text)(hover.parts).rstrip()
+        kind = types.MarkupKind.Markdown if in_markdown else types.MarkupKind.PlainText
+        return types.Hover(types.MarkupContent(kind, text), self.range(hover.span))
+
+    def hints(self, hints: Iterable[Hint], asked: types.Range) -> list[types.InlayHint]:
+        start, end = self.offset(asked.start), self.offset(asked.end)
+        return [
+            types.InlayHint(self.position(self.source, hint.offset), hint.text, padding_left=True)
+            for hint in hints
+            if start <= hint.offset <= end
+        ]
+
+    def symbol(self, symbol: Symbol) -> types.DocumentSymbol:
+        return types.DocumentSymbol(
+            symbol.name,
+            _SYMBOL_KINDS[symbol.kind],
+            self.range(symbol.span),
+            self.range(symbol.name_span),
+            symbol.detail or None,
+            children=list(map(self.symbol, symbol.children)),
+        )

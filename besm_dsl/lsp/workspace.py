@@ -1,0 +1,72 @@
+"""The files that an editor has open, and which of their analyses are out of date."""
+
+import os
+from pathlib import Path
+
+from besm_dsl.disk import Disk
+from besm_dsl.project.analysis import Analysis, analyze
+from besm_dsl.project.campaign import FILE_NAME
+from besm_dsl.project.project import Project
+
+Stamp = tuple[int, int] | None
+
+
+class OpenFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.text = ""
+        self.version = 0
+        self.analysis: Analysis | None = None
+        self.is_published = False
+        self.published_version: int | None = None
+        self.stamps: dict[
+            Path, Stamp
+        ] = {}  # of each file that it depends on, or would if that file were there
+
+    def forget(self) -> None:
+        self.analysis, self.is_published = None, False
+
+
+class Workspace:
+    def __init__(self, campaign: Path | None = None, root: Path | None = None) -> None:
+        self.files: dict[str, OpenFile] = {}  # by the editor's name for each
+        self._campaign = campaign
+        self._root = root
+
+    def edit(self, name: str, path: Path, text: str, version: int) -> None:
+        file = self.files.setdefault(name, OpenFile(path))
+        file.text, file.version = text, version
+        file.forget()
+        self._forget_users_of(path)
+
+    def close(self, name: str) -> None:
+        if file := self.files.pop(name, None):
+            self._forget_users_of(file.path)
+
+    def look_at_disk(self) -> None:
+        for file in self.files.values():
+            if any(_stamp(path) != stamp for path, stamp in file.stamps.items()):
+                file.forget()
+
+    def analysis_of(self, file: OpenFile) -> Analysis:
+        if file.analysis is None:
+            disk = Disk({each.path: each.text for each in self.files.values()})
+            file.analysis = analyze(file.path, Project(disk, campaign=self._campaign, root=self._root))
+            campaigns = (folder / FILE_NAME for folder in disk.resolve(file.path).parents)
+            others = {*file.analysis.inputs, *campaigns} - {disk.resolve(file.path)}
+            file.stamps = {path: _stamp(path) for path in others}
+        return file.analysis
+
+    def _forget_users_of(self, path: Path) -> None:
+        names = {path, Path(os.path.realpath(path))}
+        for file in self.files.values():
+            if not names.isdisjoint(file.stamps):
+                file.forget()
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
