@@ -8,6 +8,7 @@ from besm_dsl.source import Span
 
 FILE_BYTES = 1_000_000
 PICTURE_BYTES = 50_000_000
+PICTURE_MEGAPIXELS = 50
 NESTING = 12
 TYPED_DIGITS = 9
 LARGEST_NUMBER = 10**15
@@ -28,6 +29,7 @@ SHEETS = Quota(2_000, "sheets and templates")
 RULES = Quota(1_000, "rules")
 AWARDS = Quota(1_000, "awards", "add up the old ones into one")
 TEMPLATE_LINES = Quota(20_000, "lines that come from templates")
+FIGURES = Quota(200_000, "derived values to work out")
 VISITS = Quota(300_000, "steps in rules that go over entries", "simplify the rules that use for")
 ERRORS = Quota(1_000, "errors", "mend the first ones, then check again")
 ITEMS = Quota(200, "items in one list or one entry's parentheses", "split the list, or put prose in a note")

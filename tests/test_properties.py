@@ -73,5 +73,5 @@ def test_legal_sheets_check_clean_build_and_add_up(rules, random, scale):
     analysis = analysis_of(generate.sheet(rules, random, scale))
     assert [each.message for each in analysis.diagnostics] == []
     assert_adds_up(analysis.sheets[0].block)
-    rendered = render_sheets(analysis.sheets, paper="a4", gm=False, read_bytes=None)
+    rendered = render_sheets(analysis.sheets, paper="a4", gm=False)
     assert (rendered.pdf[:5], rendered.diagnostics) == (b"%PDF-", [])

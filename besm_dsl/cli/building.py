@@ -3,7 +3,6 @@
 import os
 import unicodedata
 from collections import Counter
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,10 +68,10 @@ def build_file(project: Project, job: Job) -> Outcome:
         analysis = analyze(job.source, project)
     except OSError as error:
         return unreadable(job.source, error)
-    return build_analysis(analysis, project, job)
+    return build_analysis(analysis, job)
 
 
-def build_analysis(analysis: Analysis, project: Project, job: Job) -> Outcome:
+def build_analysis(analysis: Analysis, job: Job) -> Outcome:
     if not analysis.sheets or (analysis.has_errors and not job.style.draft):
         return Outcome(findings_of(analysis.diagnostics))
     if job.clashes:
@@ -83,13 +82,8 @@ def build_analysis(analysis: Analysis, project: Project, job: Job) -> Outcome:
     from besm_dsl.render.pdf.build import render_sheets
 
     errors = [each for each in analysis.diagnostics if each.is_error][: limits.PROBLEMS_PER_FILE]
-    read_bytes = partial(project.files.read, most=limits.PICTURE_BYTES)
-    rendered = render_sheets(
-        analysis.sheets, paper=job.style.paper, gm=job.style.gm, read_bytes=read_bytes, errors=errors
-    )
+    rendered = render_sheets(analysis.sheets, paper=job.style.paper, gm=job.style.gm, errors=errors)
     findings = findings_of(in_reading_order([*analysis.diagnostics, *rendered.diagnostics]))
-    if any(each.is_error for each in rendered.diagnostics) and not job.style.draft:
-        return Outcome(findings)
     if failure := console.write_file(job.target, rendered.pdf):
         return Outcome(findings, failure=failure)
     sheets = analysis.sheets

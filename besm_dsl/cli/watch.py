@@ -77,7 +77,7 @@ class _Watcher:
             try:
                 analysis = analyze(source, project)
                 stamps |= {path: _stamp(path) for path in analysis.inputs - known}
-                outcome = build_analysis(analysis, project, job)
+                outcome = build_analysis(analysis, job)
             except OSError as error:
                 outcome = unreadable(source, error)
             if changed or outcome.failure != self.unwritten[job]:

@@ -152,13 +152,12 @@ class _File:
                 self.sheets.append(compile_sheet(text, context, campaign.name if campaign else ""))
             finally:
                 problems += context.problems
-            self.inputs |= context.pictures
             self.used_templates |= context.used_templates
 
     def _table(self, settings: Settings, library: Library, kind: str) -> Table | None:
         campaign = self.campaign
         definitions = [*library.definitions, *self.outline.definitions]
-        find_portrait = partial(self.project.find_portrait, self.root)
+        find_portrait = partial(self.project.find_portrait, self.root, self.inputs)
         if campaign:
             base = campaign.table and campaign.table._replace(find_portrait=find_portrait, effort=self.effort)
             if kind == "character":

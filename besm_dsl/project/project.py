@@ -6,6 +6,7 @@ from pathlib import Path
 
 from besm_dsl import limits
 from besm_dsl.diagnostics import Code, Diagnostic, Note
+from besm_dsl.pictures import UnusablePictureError, read_picture
 from besm_dsl.project.campaign import FILE_NAME, Campaign, read_campaign
 from besm_dsl.project.files import Files, cannot_open, is_besm, locate, read_document, refused
 from besm_dsl.project.library import Library
@@ -62,15 +63,22 @@ class Project:
             self._landmarks[folder] = (".git" in names, [folder / name for name in campaigns])
         return self._landmarks[folder]
 
-    def find_portrait(self, root: Path, field: Field) -> Portrait | Diagnostic:
+    def find_portrait(self, root: Path, asked_for: set[Path], field: Field) -> Portrait | Diagnostic:
+        """The path is added to `asked_for` even if nothing is there yet, so that a watcher sees it come."""
         path = locate(field, root, self.files)
         if isinstance(path, Diagnostic):
             return path
+        asked_for.add(path)
         try:
-            self.files.read(path, 1)
+            return Portrait(
+                path, field.text_span, read_picture(self.files.read(path, limits.PICTURE_BYTES + 1))
+            )
         except OSError as error:
             return cannot_open(field, error, Code.BAD_PORTRAIT)
-        return Portrait(path, field.text_span)
+        except UnusablePictureError as reason:
+            message = f"the portrait {path.name} cannot be printed: {reason}"
+            hint = "save the picture again as a PNG or JPEG of modest size"
+            return Diagnostic(Code.BAD_PORTRAIT, field.text_span, message, hint)
 
     def campaign(self, path: Path) -> Campaign:
         if path not in self._campaigns:
@@ -86,7 +94,7 @@ class Project:
             outline = outline_of(refused(path, Code.BAD_PATH, message, "mend or remove it"))
         library = Library(root, self.files, self.shared_outline)
         library.add(outline.settings, (self.files.resolve(path),))
-        return read_campaign(outline, library, partial(self.find_portrait, root))
+        return read_campaign(outline, library, partial(self.find_portrait, root, set()))
 
     def second_campaigns(self, paths: list[Path]) -> list[Diagnostic]:
         note = Note("the first is", self.campaign(paths[0]).span)

@@ -11,7 +11,7 @@ from besm_dsl.names import by_key, listed, match_key, suggest
 from besm_dsl.project.built_in import built_in, other_than
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.semantics.compiler import check_template, compile_sheet, try_rules
-from besm_dsl.semantics.listing import Context, SheetText
+from besm_dsl.semantics.listing import Context, SheetText, no_portrait
 from besm_dsl.semantics.settings import Settings, given_twice
 from besm_dsl.semantics.sheet import Portrait, Sheet
 from besm_dsl.source import Source, Span
@@ -84,7 +84,7 @@ class Table(NamedTuple):
 def blank_sheet(name: str) -> Sheet:
     """Give a character with nothing filled in, to show which figures an edition has."""
     start = Span(Source(Path(), ""), 0, 0)
-    table = Table(built_in(name), {}, lambda field: Portrait(Path(), field.span), limits.Effort())
+    table = Table(built_in(name), {}, no_portrait, limits.Effort())
     return compile_sheet(SheetText(Head("character", "", start), ()), table.context(Settings()))
 
 

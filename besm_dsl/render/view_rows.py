@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from besm_dsl.numbers import Number
+from besm_dsl.pictures import Picture
 from besm_dsl.semantics.sheet import Portrait
 
 
@@ -127,6 +128,10 @@ class Panel(NamedTuple):
     remarks: tuple[str, ...]
     portrait: Portrait | None
     color: str | None
+
+    @property
+    def picture(self) -> Picture | None:
+        return self.portrait.picture if self.portrait else None
 
     def value(self, key: str) -> Value | None:
         return next((v for v in (*self.values, *self.tracks, *self.minor_values) if v.key == key), None)

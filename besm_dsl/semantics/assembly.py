@@ -41,6 +41,7 @@ def _frame(
     depth: int,
 ) -> Frame:
     frame = Frame(place, read_block(passages, place, context), container, context, span)
+    context.effort.spend(limits.FIGURES, span, len(context.ruleset.derived) * (frame.valuing != "none"))
     for listing in frame.contents.listings:
         frame.hold(Holding(listing, frame))
     for holding in frame.holdings:

@@ -38,8 +38,6 @@ def read_details(fields: list[Field], context: Context) -> Details:
     if isinstance(portrait, Diagnostic):
         context.report(portrait)
         portrait = None
-    elif portrait:
-        context.pictures.add(portrait.path)
     color = _color(looks["color"], context) if "color" in looks else None
     return Details(tuple(texts.values()), (secret,) if secret else (), portrait, color)
 

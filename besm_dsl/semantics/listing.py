@@ -1,11 +1,10 @@
 """What a block's lines say once their names are resolved, before any figure is worked out."""
 
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import NamedTuple
 
 from besm_dsl import limits
-from besm_dsl.diagnostics import Diagnostic, Note
+from besm_dsl.diagnostics import Code, Diagnostic, Note
 from besm_dsl.names import match_key
 from besm_dsl.rules.rule import Rule
 from besm_dsl.rules.ruleset import Ruleset
@@ -123,6 +122,10 @@ class Contents:
         return any(match_key(name) in text for text in self.unread)
 
 
+def no_portrait(field: Field) -> Diagnostic:
+    return Diagnostic(Code.BAD_PORTRAIT, field.span, "a made-up character has no picture")
+
+
 class Context:
     """What one sheet is compiled against, and the problems found so far."""
 
@@ -132,7 +135,7 @@ class Context:
         settings: Settings,
         templates: Mapping[str, SheetText],
         other_rulesets: Callable[[], list[Ruleset]],
-        find_portrait: Callable[[Field], Portrait | Diagnostic],
+        find_portrait: Callable[[Field], Portrait | Diagnostic] = no_portrait,
         effort: limits.Effort | None = None,
     ) -> None:
         self.ruleset = ruleset
@@ -148,7 +151,6 @@ class Context:
         self.sheet_name = ""
         self.problems: list[Diagnostic] = []
         self.used_templates: set[str] = set()
-        self.pictures: set[Path] = set()
         self.nesting_is_guessed = False
         self.is_player_character = False
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from besm_dsl.numbers import Number, show_number
+from besm_dsl.pictures import Picture
 from besm_dsl.source import Span
 
 
@@ -128,6 +129,7 @@ class Detail(NamedTuple):
 class Portrait(NamedTuple):
     path: Path  # known to lie inside the project
     span: Span
+    picture: Picture
 
 
 class Block(NamedTuple):

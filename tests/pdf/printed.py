@@ -30,7 +30,7 @@ def sheets_of(text):
 
 
 def render(text, paper="letter", *, gm=False):
-    return render_sheets(sheets_of(text), paper=paper, gm=gm, read_bytes=Path.read_bytes)
+    return render_sheets(sheets_of(text), paper=paper, gm=gm)
 
 
 def printed(text, paper="letter", *, gm=False):

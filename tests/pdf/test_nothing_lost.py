@@ -2,7 +2,6 @@
 
 import re
 from itertools import count
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -154,7 +153,7 @@ def test_every_entry_of_a_ruleset_prints(rules):
     for kind, of_kind in names.items():
         lines += [f"{kind}s:", *(f'{name} 1 "x"' for name in of_kind)]
     sheets, _ = analyzed("\n".join(lines))
-    rendered = render_sheets(sheets, paper="a4", gm=False, read_bytes=Path.read_bytes)
+    rendered = render_sheets(sheets, paper="a4", gm=False)
     assert rendered.diagnostics == []
     text = Printed(rendered.pdf).text
     assert [name for of_kind in names.values() for name in of_kind if name not in text] == []

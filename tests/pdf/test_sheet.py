@@ -3,7 +3,6 @@
 import re
 import subprocess
 import sys
-from io import BytesIO
 from pathlib import Path
 
 import pytest
@@ -11,6 +10,7 @@ from pdf.printed import PAPERS, STATS, Printed, analyzed, printed, render, sheet
 from PIL import Image
 from support import HERO, SHEETS
 
+from besm_dsl import load
 from besm_dsl.diagnostics import Code
 from besm_dsl.render.pdf.build import render_sheets
 
@@ -52,7 +52,7 @@ def test_the_hero_fits_one_page_with_every_figure(paper):
 )
 def test_every_example_is_laid_out_soundly(path, paper):
     sheets = sheets_of(path)
-    rendered = render_sheets(sheets, paper=paper, gm=True, read_bytes=Path.read_bytes)
+    rendered = render_sheets(sheets, paper=paper, gm=True)
     assert rendered.diagnostics == []
     assert [title for level, title in Printed(rendered.pdf).bookmarks if level == 1] == [
         sheet.name + " (NPC)" * (sheet.kind == "npc") for sheet in sheets
@@ -162,7 +162,7 @@ def test_secrets_print_only_for_the_gm():
 def draft(source):
     sheets, diagnostics = analyzed(source)
     errors = [each for each in diagnostics if each.is_error]
-    return Printed(render_sheets(sheets, paper="a4", gm=False, read_bytes=Path.read_bytes, errors=errors).pdf)
+    return Printed(render_sheets(sheets, paper="a4", gm=False, errors=errors).pdf)
 
 
 def test_a_draft_is_stamped_and_lists_errors_without_their_lines():
@@ -177,24 +177,18 @@ def test_a_draft_with_no_sheet_still_lists_its_errors():
     assert "line 1" in draft("Body 4").text
 
 
-def test_a_portrait_is_placed_or_is_an_error_at_its_line():
-    (sheet,) = sheets_of(SHEETS / "magical-girl.besm")
-    wide = BytesIO()
-    Image.new("RGB", (900, 200)).save(wide, "PNG")
+def test_a_portrait_is_placed_or_is_an_error_at_its_line(tmp_path):
+    sheet, picture = tmp_path / "a.besm", tmp_path / "me.png"
+    sheet.write_text("npc: A\nBody 4, Mind 4, Soul 4\nportrait: me.png")
 
-    def missing(path):
-        raise FileNotFoundError(2, "No such file or directory")
+    def problems():
+        return [(each.code, each.span.line) for each in load(sheet).diagnostics]
 
-    def built(read_bytes):
-        return render_sheets([sheet], paper="a4", gm=False, read_bytes=read_bytes)
-
-    assert len(Printed(built(lambda path: wide.getvalue()).pdf).pages[0].images) == 1
-    for reader in (missing, lambda path: b"no picture"):
-        rendered = built(reader)
-        (error,) = rendered.diagnostics
-        assert error.message in Printed(rendered.pdf).text
-        assert error.code == Code.BAD_PORTRAIT
-        assert error.span.source.line(error.span.line) == "portrait: magical-girl.png"
+    assert problems() == [(Code.BAD_PORTRAIT, 3)]
+    picture.write_bytes(b"no picture")
+    assert problems() == [(Code.BAD_PORTRAIT, 3)]
+    Image.new("RGB", (900, 200)).save(picture)
+    assert len(printed(sheet).pages[0].images) == 1
 
 
 def test_the_same_input_gives_the_same_bytes_whatever_came_before():

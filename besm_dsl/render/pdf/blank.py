@@ -34,7 +34,7 @@ _ATTACK_COLUMNS = (("Damage", 0.36), ("Range", 0.47), ("Energy", 0.59), ("Traits
 
 def render_blank(edition: Edition, stats: Sequence[str], derived: Sequence[Derived], *, paper: str) -> bytes:
     palette = palette_of(None)
-    context = Context(palette, rolling_of(edition), {}, nested=False)
+    context = Context(palette, rolling_of(edition), nested=False)
     pages = Pages(paper, palette)
     flow = pages.flow
     width, column = flow.width, flow.column_width

@@ -1,23 +1,16 @@
 """What every part of one panel's layout shares."""
 
-from collections.abc import Mapping
-
 from besm_dsl.render.pdf.drawing import Drawing
-from besm_dsl.render.pdf.portrait import Picture
 from besm_dsl.render.pdf.rows import Row, Section
 from besm_dsl.render.pdf.text import Line, Style, shortened
 from besm_dsl.render.pdf.theme import Palette
 from besm_dsl.render.view_rows import Field, Rolling
-from besm_dsl.semantics.sheet import Portrait
-
-Pictures = Mapping[Portrait | None, Picture]
 
 
 class Context:
-    def __init__(self, palette: Palette, rolling: Rolling, pictures: Pictures, *, nested: bool) -> None:
+    def __init__(self, palette: Palette, rolling: Rolling, *, nested: bool) -> None:
         self.palette = palette
         self.rolling = rolling
-        self.pictures = pictures
         self.nested = nested
         # Text too long for a panel of fixed size, to be printed whole further on.
         self.overflow: list[Field] = []

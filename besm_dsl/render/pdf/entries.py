@@ -186,7 +186,7 @@ def _pool_rows(entry: Entry, right: float, depth: int, context: Context) -> list
         for field in (*pool.details, *pool.prose)
         for row in item(labelled_rows(field, right, left), depth)
     ]
-    rows += item(picture_rows(context.pictures.get(pool.portrait), right), depth)
+    rows += item(picture_rows(pool.picture, right), depth)
     for remark in pool.remarks:
         rows += item(text_rows([(remark, SMALL)], right, SMALL_LEADING, left), depth)
     rows += [row for each in entries_of(pool) for row in _entry_rows(each, right, depth, context)]

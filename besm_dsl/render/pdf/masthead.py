@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from math import ceil
 
+from besm_dsl.pictures import Picture
 from besm_dsl.render.pdf.context import Context
 from besm_dsl.render.pdf.drawing import Bookmark, Box, Drawing, Image, Point, slab
-from besm_dsl.render.pdf.portrait import Picture
 from besm_dsl.render.pdf.rows import Row, draw_tab
 from besm_dsl.render.pdf.stat_figure import FIGURE_HEIGHT, FIGURE_WIDTH, stat_figure
 from besm_dsl.render.pdf.text import Line, Style, shortened, wrap

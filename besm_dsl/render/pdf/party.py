@@ -51,7 +51,7 @@ def render_party(sheets: Sequence[Sheet], *, paper: str, gm: bool) -> Rendered:
     flow = pages.flow
     editions = {view.edition: view.rolling.summary for view in views}
     if views:
-        context = Context(palette, views[0].rolling, {}, nested=False)
+        context = Context(palette, views[0].rolling, nested=False)
         facts = [Field("Cast", (counted(len(views), "sheet"),))]
         facts += [Field(edition, (summary,)) for edition, summary in editions.items()]
         flow.add([Bare([masthead("GM’s summary", title, facts, (), None, flow.width, context)])])

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from besm_dsl.pictures import Picture
 from besm_dsl.render.pdf.context import Context
 from besm_dsl.render.pdf.drawing import Box, Image
-from besm_dsl.render.pdf.portrait import Picture
 from besm_dsl.render.pdf.rows import Row, Section, inner, item, text_rows, together
 from besm_dsl.render.pdf.text import Run, Style
 from besm_dsl.render.pdf.theme import BODY, BODY_LEADING, SMALL, SMALL_BOLD, SMALL_LEADING

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 
 from besm_dsl.render.pdf.attacks import attack_section
-from besm_dsl.render.pdf.context import Context, Pictures
+from besm_dsl.render.pdf.context import Context
 from besm_dsl.render.pdf.entries import entry_section, skill_section
 from besm_dsl.render.pdf.flow import Flow
 from besm_dsl.render.pdf.ledger import ledger_section
@@ -33,7 +33,7 @@ def lay_out(view: SheetView, flow: Flow, context: Context, after_masthead: Seque
     in_figure = figure_stats(main.stats)
     kicker = " · ".join(filter(None, (view.badge, view.edition)))
     details = [*main.details, *view.setting, Field("Spent", (main.points.summary,))]
-    picture = context.pictures.get(main.portrait)
+    picture = main.picture
     flow.add([Bare([masthead(kicker, view.name, details, in_figure, picture, flow.width, context)])])
     flow.add(after_masthead)
     flow.add(_play_sections(main, view.name, main.stats[len(in_figure) :], flow.width, context))
@@ -44,13 +44,9 @@ def lay_out(view: SheetView, flow: Flow, context: Context, after_masthead: Seque
     lists = attributes + skills if flow.holds(attributes + skills, columns=2) else skills + attributes
     lists += defects + ledger_section(main, column, context, view.starting_points, view.awards)
     for panel in filter(_is_small, view.panels):
-        head, body = _nested_panel(panel, view, column, column, context.pictures)
+        head, body = _nested_panel(panel, view, column, column)
         lists += head + body
-    large = [
-        _nested_panel(panel, view, flow.width, column, context.pictures)
-        for panel in view.panels
-        if not _is_small(panel)
-    ]
+    large = [_nested_panel(panel, view, flow.width, column) for panel in view.panels if not _is_small(panel)]
 
     story, story_columns = prose_sections(main.prose, column, context), 2
     if not large and flow.holds(lists + story, columns=2):
@@ -102,10 +98,8 @@ def _height(sections: Sequence[Section]) -> float:
     return sum(section.height for section in sections)
 
 
-def _nested_panel(
-    panel: Panel, view: SheetView, width: float, column: float, pictures: Pictures
-) -> _PanelSections:
-    context = Context(palette_of(panel.color or view.main.color), view.rolling, pictures, nested=True)
+def _nested_panel(panel: Panel, view: SheetView, width: float, column: float) -> _PanelSections:
+    context = Context(palette_of(panel.color or view.main.color), view.rolling, nested=True)
     top = banner(panel, [*panel.details, *filter(_is_brief, panel.prose)], width, context)
     play = _play_sections(panel, f"{view.name[:40]}, {panel.title}", panel.stats, width, context)
     if play and isinstance(play[-1], Bare):
@@ -117,7 +111,7 @@ def _nested_panel(
         lists = entry_section("Attributes", panel.attributes, column, context, panel.points)
     else:
         lists = [*chain(*_lists(panel, column, context)), *ledger_section(panel, column, context)]
-    picture = context.section("Picture", picture_rows(pictures.get(panel.portrait), inner(column)), column)
+    picture = context.section("Picture", picture_rows(panel.picture, inner(column)), column)
     story = prose_sections([field for field in panel.prose if not _is_brief(field)], column, context)
     for section in (*play, *picture, *lists, *story):
         section.owner = panel.title

@@ -3,13 +3,19 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from besm_dsl.render.pdf.portrait import portrait_problem, read_picture
+from besm_dsl.pictures import UnusablePictureError, read_picture
 
 
 def saved(picture, kind="PNG", **options):
     data = BytesIO()
     picture.save(data, kind, **options)
     return data.getvalue()
+
+
+def refusal(data):
+    with pytest.raises(UnusablePictureError) as reason:
+        read_picture(data)
+    return str(reason.value)
 
 
 def as_printed(data):
@@ -54,15 +60,15 @@ def test_a_transparent_colour_is_white():
 @pytest.mark.parametrize("kind", ["PNG", "JPEG"])
 def test_a_picture_cut_short_is_refused(kind):
     data = saved(Image.effect_noise((200, 200), 60), kind)
-    assert portrait_problem(data) is None
-    assert "damaged" in portrait_problem(data[: len(data) // 2])
+    assert read_picture(data).aspect == 1
+    assert "damaged" in refusal(data[: len(data) // 2])
 
 
 @pytest.mark.parametrize("data", [b"", b"character: Rei", b"<svg/>", b"%!PS-Adobe-3.0 EPSF-3.0\n"])
 def test_other_files_are_refused(data):
-    assert "not a PNG" in portrait_problem(data)
+    assert "not a PNG" in refusal(data)
 
 
 @pytest.mark.parametrize("side", [7100, 14000])
 def test_a_vast_picture_is_refused_by_its_size(side):
-    assert "50 megapixels" in portrait_problem(saved(Image.new("1", (side, side))))
+    assert "50 megapixels" in refusal(saved(Image.new("1", (side, side))))

@@ -1,16 +1,15 @@
 """Reads a player's picture: upright, reduced and without its metadata. Pillow is imported only for this."""
 
 import warnings
+from functools import lru_cache
 from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
-from besm_dsl.diagnostics import Code, Diagnostic
-from besm_dsl.semantics.sheet import Portrait
+from besm_dsl import limits
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MOST_MEGAPIXELS = 50
 # Enough for 300 dots an inch at the size printed.
 _LONGEST_SIDE = 750
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
@@ -25,25 +24,13 @@ class UnusablePictureError(Exception):
     """Carries a reason worded for a player."""
 
 
-def portrait_problem(data: bytes) -> str | None:
-    """Say why these bytes cannot be printed as a portrait, if they cannot."""
-    try:
-        _decoded(data)
-    except UnusablePictureError as problem:
-        return str(problem)
-    return None
-
-
-def bad_portrait(portrait: Portrait, reason: str) -> Diagnostic:
-    message = f"the portrait {portrait.path.name} cannot be printed: {reason}"
-    return Diagnostic(
-        Code.BAD_PORTRAIT, portrait.span, message, "save the picture again as a PNG or JPEG of modest size"
-    )
-
-
+# An editor checks the same picture at every keystroke.
+@lru_cache(maxsize=4)
 def read_picture(data: bytes) -> Picture:
     from PIL import Image
 
+    if len(data) > limits.PICTURE_BYTES:
+        raise UnusablePictureError(f"the file is larger than {limits.PICTURE_BYTES // 1_000_000} MB")
     picture = _decoded(data)
     # A new picture carries none of the old one's metadata, and shows white through any transparency.
     printed = Image.new("RGB", picture.size, "white")
@@ -56,11 +43,11 @@ def read_picture(data: bytes) -> Picture:
 def _decoded(data: bytes) -> "Image":
     from PIL import Image, ImageOps, UnidentifiedImageError
 
-    too_large = f"the picture has more than {MOST_MEGAPIXELS} megapixels"
+    too_large = f"the picture has more than {limits.PICTURE_MEGAPIXELS} megapixels"
     try:
         with warnings.catch_warnings(action="ignore"):
             picture: Image.Image = Image.open(BytesIO(data), formats=_FORMATS)
-            if picture.width * picture.height > MOST_MEGAPIXELS * 1_000_000:
+            if picture.width * picture.height > limits.PICTURE_MEGAPIXELS * 1_000_000:
                 raise Image.DecompressionBombError
             picture.draft(None, (_LONGEST_SIDE, _LONGEST_SIDE))
             if picture.mode.startswith("I;16"):
