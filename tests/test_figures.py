@@ -228,3 +228,21 @@ def test_templates_that_multiply_are_stopped():
     )
     text += "".join(f"template: {name}\n" for name in tier(9))
     assert "past-limit" in codes_of(f"{text}{AVERAGE}templates: a0")
+
+
+def test_a_form_keeps_its_owners_weapons_and_strikes_with_its_own_figures():
+    sheet = sheet_of(
+        f"""rules: besm4\n{AVERAGE}
+        Combat Technique 1 (lightning reflexes), Weapon 1 "Fist", Weapon 1 "Shout"
+        Item "Sword" {{ Weapon 2 "Edge" }}
+        Alternate Form 1 "Fury" {{ Attack Mastery 2, Massive Damage 1, Weapon 1 "Shout" (given up) }}
+        """
+    )
+    form = sheet.block.of_kind("attribute")[-1].contents
+
+    def damage(block):
+        return {attack.name: attack.values["total_damage"].value for attack in block.attacks}
+
+    assert damage(sheet.block) == {"Fist": 5 + 4, "Shout": 5 + 4, "Edge": 5 * 2 + 4, "Unarmed": 4}
+    assert damage(form) == {"Fist": 6 + 6, "Edge": 6 * 2 + 6, "Unarmed": 6}
+    assert form.initiative_edge == 1

@@ -75,10 +75,10 @@ def build_analysis(analysis: Analysis, job: Job) -> Outcome:
     if not analysis.sheets or (analysis.has_errors and not job.style.draft):
         return Outcome(findings_of(analysis.diagnostics))
     if job.clashes:
-        failure = (
+        clash = (
             f"{shown_path(job.source)} and another file would both become {job.target}: rename one of them"
         )
-        return Outcome(findings_of(analysis.diagnostics), failure=failure)
+        return Outcome(findings_of(analysis.diagnostics), failure=clash)
     from besm_dsl.render.pdf.build import render_sheets
 
     errors = [each for each in analysis.diagnostics if each.is_error][: limits.PROBLEMS_PER_FILE]

@@ -137,8 +137,10 @@ def _level(purchase: Purchase) -> Level:
         return Level("?", 0, 0, scale)
     if effective.number is None:
         return Level(f"{bought} ({effective})", max(bought, 0), 0, scale)
-    only_granted = bought == 0 and purchase.granted_by
-    text = str(effective) if only_granted or effective.number == bought else f"{bought} ({effective})"
+    needs_one_figure = (bought == 0 and purchase.granted_by) or (
+        effective.number == -bought and "damage" not in purchase.values
+    )
+    text = str(effective) if needs_one_figure or effective.number == bought else f"{bought} ({effective})"
     in_play = max(int(effective.number), 0)
     paid_for = max(min(bought, in_play), 0)
     return Level(text, paid_for, in_play - paid_for, scale)

@@ -80,7 +80,7 @@ def derived_value(edition: Edition, derived: Derived, block: Block) -> Value:
 
 
 def _initiative_dice(edition: Edition, block: Block) -> str:
-    edge = sum(whole(purchase.values, "initiative_edge") for purchase in block.walk(into_separate=False))
+    edge = block.initiative_edge
     dice = edition.initiative_dice
     if edge:
         return f"+ {'best' if edge > 0 else 'worst'} {dice} of {dice + abs(edge)} dice"

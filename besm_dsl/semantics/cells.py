@@ -98,6 +98,11 @@ class Cells(Speaker):
             raise Unknown
         return value
 
+    def adopt(self, other: "Cells", key: str) -> None:
+        """Take another's figure, and its working, in place of working it out."""
+        if key in other.trails:
+            self._values[key], self.trails[key] = other._values[key], other.trails[key]
+
     def _guarded(self, key: str) -> Result | type[Unknown]:
         cell = (self, key)
         if cell in self.open_cells:

@@ -126,7 +126,7 @@ def bad_options(holding: Holding) -> Iterator[Diagnostic]:
             hint = f'add {option.word("needs detail")}, in quotes: ({option.name} "...")'
             yield Diagnostic(Code.BAD_OPTION, picked.span, f"{option.name} needs a detail", hint)
         if option.key not in first_of and (
-            rival := next((each for each in first_of.values() if _clash(each.rule, option)), None)
+            rival := next((each for each in first_of.values() if options_clash(each.rule, option)), None)
         ):
             yield Diagnostic(
                 Code.BAD_OPTION,
@@ -137,7 +137,7 @@ def bad_options(holding: Holding) -> Iterator[Diagnostic]:
         first_of.setdefault(option.key, taken)
 
 
-def _clash(one: Rule, other: Rule) -> bool:
+def options_clash(one: Rule, other: Rule) -> bool:
     if one.choice("group") and one.choice("group") == other.choice("group"):
         return True
     return _names(one, "excludes", other) or _names(other, "excludes", one)

@@ -9,6 +9,7 @@ from besm_dsl.rules.formulas import Fault, Result, Unknown, as_text, evaluate
 from besm_dsl.rules.rule import Rule
 from besm_dsl.semantics.cells import Cells, Push, apply
 from besm_dsl.semantics.details import read_details
+from besm_dsl.semantics.forms import kept_by
 from besm_dsl.semantics.listing import Context, Picked
 from besm_dsl.semantics.parentheses import sign_of
 from besm_dsl.semantics.scopes import Frame, Holding, Taken
@@ -36,37 +37,28 @@ def freeze(frame: Frame) -> Block:
         if not each.listing.granted_only or _cell(each, "level", or_zero=True).value != 0
     ]
     purchases = tuple(map(_purchase, holdings))
-    # A companion that is named but not yet built has no figures to show.
-    is_unbuilt = frame.owner is not None and frame.stats_are == "needed" and not frame.holdings
-    valued = frame.valuing != "none" and not is_unbuilt
-    stats = {
-        rule.title: figure
-        for rule in context.ruleset.stats
-        if valued and (figure := _present(frame, rule.key))
-    }
-    derived = tuple(_derived(frame)) if valued else ()
-    stands_alone = frame.owner is None or (
-        valued and (frame.has_stats or any(each.track for each in derived))
-    )
-    attacks = (
-        [*_attacks(purchases, ""), *_attacks(tuple(map(_purchase, frame.attacks)), "")]
-        if stands_alone
-        else []
-    )
+    stands_alone = _stands_alone(frame)
+    stats = {rule.title: _present(frame, rule.key) for rule in context.ruleset.stats if stands_alone}
+    in_play = list(_in_play(frame, purchases)) if stands_alone else []
     details = read_details(frame.contents.fields, context)
     remark = _present(frame, "remark") if frame.place and "remark" in frame.place.values else None
     return Block(
         place=frame.place.name if frame.place else "",
         stands_alone=stands_alone,
-        stats=stats,
-        derived=derived if stands_alone else (),
+        stats={name: figure for name, figure in stats.items() if figure},
+        derived=tuple(_derived(frame)) if stands_alone else (),
         points=_budget(frame, "budget", lambda: frame.own("spent")),
         skill_points=_budget(frame, "skillpoints", lambda: frame.cost_of("skill"))
         if _has_skill_points(frame)
         else None,
         ledger=tuple(_ledger(frame)),
         purchases=purchases,
-        attacks=tuple(attacks),
+        attacks=tuple(_attack(each, source) for each, source in in_play if "damage" in each.values),
+        initiative_edge=sum(
+            int(each.values["initiative_edge"].number or 0)
+            for each, _ in in_play
+            if "initiative_edge" in each.values
+        ),
         details=details.printed,
         secrets=details.secrets,
         portrait=details.portrait,
@@ -74,6 +66,16 @@ def freeze(frame: Frame) -> Block:
         templates=tuple(frame.contents.templates),
         remarks=(str(remark),) if remark and remark.value else (),
     )
+
+
+def _stands_alone(frame: Frame) -> bool:
+    if frame.owner is None:
+        return True
+    # A companion that is named but not yet built has no figures to show.
+    if frame.valuing == "none" or (frame.stats_are == "needed" and not frame.holdings):
+        return False
+    tracks = (rule for rule in frame.context.ruleset.derived if rule.flag("track"))
+    return frame.has_stats or any(_present(frame, rule.key) for rule in tracks)
 
 
 def _figure(
@@ -168,12 +170,13 @@ def _purchase(holding: Holding) -> Purchase:
     }
     does = figures.pop("does", None)
     values = {declared[key].name.lower(): figure for key, figure in figures.items()}
-    if "does" not in declared and not listing.unsure:
+    if "does" not in declared and not listing.unsure and listing.kind != "attack":
         does = Figure(
             ", ".join(
                 f"{name.replace('_', ' ')} {figure}" for name, figure in values.items() if _is_own_value(name)
             )
         )
+    level = _cell(holding, "level")
     has_levels = known.has_levels if known else listing.level is not None
     list_cost = _figure(context, holding.list_cost, partial(price_working, holding)) or Figure(None)
     has_gm_price = "gm" in listing.prices
@@ -184,7 +187,7 @@ def _purchase(holding: Holding) -> Purchase:
         label=listing.label,
         has_levels=has_levels,
         level=listing.level,
-        effective_level=_cell(holding, "level") if has_levels else Figure(None),
+        effective_level=level if has_levels else Figure(None),
         granted_by=tuple(dict.fromkeys(_granters(holding))),
         top_level=_top_level(holding, known) if known else None,
         cost=Figure(holding.cost()) if has_gm_price else list_cost,
@@ -193,7 +196,8 @@ def _purchase(holding: Holding) -> Purchase:
         specialisations=tuple(listing.specialisations),
         note="; ".join(filter(None, listing.notes)),
         gist=known.word("text") if known else "",
-        does=as_text(does.value) if does else "",
+        # A level that a form gives up does nothing.
+        does=as_text(does.value) if does and ((level.number or 0) >= 0 or "damage" in values) else "",
         effects=tuple(_effects(holding)),
         stat=known.word("stat") if known else "",
         page=known.word("page") if known else "",
@@ -259,15 +263,22 @@ def _effects(holding: Holding) -> Iterator[str]:
             yield f"{rule.title} {change} {_situation(push, holding.context)}".strip()
 
 
-def _attacks(purchases: tuple[Purchase, ...], source: str) -> Iterator[Attack]:
+def _in_play(frame: Frame, purchases: tuple[Purchase, ...]) -> Iterator[tuple[Purchase, str]]:
+    """Yield all that a block has to hand, each with the name of the pool that holds it."""
+    yield from _with_pools(purchases, "")
+    for holding in (*kept_by(frame, _stands_alone), *frame.attacks):
+        pool = holding.frame.container if holding.frame is not frame else None
+        yield _purchase(holding), pool.listing.label or pool.listing.name if pool else ""
+
+
+def _with_pools(purchases: tuple[Purchase, ...], source: str) -> Iterator[tuple[Purchase, str]]:
     for purchase in purchases:
-        if "damage" in purchase.values:
-            yield Attack(
-                purchase.label or purchase.name,
-                source,
-                purchase.values,
-                purchase.options,
-                purchase.gist if purchase.kind == "attack" else "",
-            )
+        yield purchase, source
         if purchase.contents and not purchase.contents.stands_alone:
-            yield from _attacks(purchase.contents.purchases, purchase.label or purchase.name)
+            yield from _with_pools(purchase.contents.purchases, purchase.label or purchase.name)
+
+
+def _attack(purchase: Purchase, source: str) -> Attack:
+    # A bought attack's words stand beside its entry.
+    does = (purchase.does or purchase.gist) if purchase.kind == "attack" else ""
+    return Attack(purchase.label or purchase.name, source, purchase.values, purchase.options, does)

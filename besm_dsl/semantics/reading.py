@@ -109,6 +109,7 @@ class _BlockReader:
         rule = next(filter(None, found), None)
         if rule is None and key not in self.ruleset.index.spellings["attribute"]:
             rule = self.ruleset.find("derived", key)
+            rule = None if rule and rule.flag("hidden") else rule
         guessed = rule is None
         if guessed:
             from besm_dsl.semantics.unknown import explain_entry

@@ -144,6 +144,7 @@ class Block(NamedTuple):
     ledger: tuple[Subtotal, ...]
     purchases: tuple[Purchase, ...]
     attacks: tuple[Attack, ...]  # those of its plain pools too; empty unless it stands alone
+    initiative_edge: int
     details: tuple[Detail, ...]  # never a secret
     secrets: tuple[Detail, ...]
     portrait: Portrait | None

@@ -42,6 +42,8 @@ def explain_entry(
         for k in (*_BOUGHT_KINDS, "derived", "stat", kind)
         for s, name in ruleset.index.spellings[k].items()
     }
+    hidden = {rule.name for rule in ruleset.derived if rule.flag("hidden")}
+    spellings = {spelling: name for spelling, name in spellings.items() if name not in hidden}
     meant = nearly(entry.name, ruleset.index.spellings[kind]) or nearly(entry.name, spellings)
     rule = _named(meant, kind, ruleset)
     if elsewhere := _in_other_edition(entry, kind, meant, context):

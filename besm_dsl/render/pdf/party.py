@@ -108,8 +108,9 @@ def _defects(views: Sequence[SheetView], width: float, context: Context) -> list
 def _defect_runs(view: SheetView) -> list[Run]:
     runs = entry_runs(view.main.defects)
     for panel in panels_within(view.main):
-        if panel.defects:
-            runs += [(f"\n{panel.title}: ", SMALL_BOLD), *entry_runs(panel.defects)]
+        # A defect that a form gives up is no weakness.
+        if defects := [each for each in panel.defects if not each.level.text.startswith("-")]:
+            runs += [(f"\n{panel.title}: ", SMALL_BOLD), *entry_runs(defects)]
     return runs
 
 
