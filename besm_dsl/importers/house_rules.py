@@ -1,0 +1,61 @@
+"""House rules for the entries and options that an author used and the ruleset lacks."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from besm_dsl.importers.writing import as_name
+from besm_dsl.names import match_key
+from besm_dsl.rules.ruleset import Ruleset
+from besm_dsl.syntax import keys
+from besm_dsl.syntax.options import read_option
+
+
+class HouseEntry(NamedTuple):
+    name: str
+    rate: Fraction
+
+
+class HouseRules:
+    def __init__(self, ruleset: Ruleset) -> None:
+        self.ruleset = ruleset
+        self.entries: dict[tuple[str, str], HouseEntry] = {}
+        self.options: dict[tuple[str, str], dict[str, tuple[str, str]]] = {}
+
+    def entry(self, kind: str, typed: str, rate: Fraction) -> HouseEntry:
+        """Define an entry. The first price met is the one that stands."""
+        name = as_name(typed)
+        if not name or self._is_taken(kind, match_key(name)):
+            name = f"{as_name(f'House {typed}') or 'House'} {kind.title()}"
+        return self.entries.setdefault((kind, match_key(name)), HouseEntry(name, rate))
+
+    def _is_taken(self, kind: str, key: str) -> bool:
+        # Only a skill may share its name with an entry of another kind.
+        rivals = () if kind == "skill" else {"attribute", "defect"} - {kind}
+        return (
+            key in keys.SPELLINGS
+            or any((rival, key) in self.entries for rival in rivals)
+            or any(self.ruleset.find(each, key) for each in (kind, *rivals, "stat", "derived"))
+        )
+
+    def option(self, kind: str, entry: str, typed: str, trait: str) -> str | None:
+        """Define an option that starts from a trait. Give its name, or None if that cannot be done."""
+        name = as_name(typed)
+        if (
+            name != typed
+            or not name
+            or read_option(name).name != name
+            or not self.ruleset.find("trait", trait)
+        ):
+            return None
+        known = self.options.setdefault((kind, entry), {}).setdefault(match_key(name), (name, trait))
+        return known[0] if known[1] == trait else None
+
+    def lines(self) -> list[str]:
+        lines = [
+            f"define {kind} {entry.name} {{ cost: {entry.rate}, levels: any, repeats: freely }}"
+            for (kind, _), entry in self.entries.items()
+        ]
+        for (kind, entry), options in self.options.items():
+            written = [f"option {name} {{ like: {trait}, times: any }}" for name, trait in options.values()]
+            lines += [f"change {kind} {entry} {{", *written, "}"]
+        return ["", "# House rules, for what the ruleset lacks.", *lines] if lines else []

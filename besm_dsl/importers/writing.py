@@ -1,0 +1,65 @@
+"""Spells someone else's text as .besm, so that none of it is read as syntax."""
+
+import re
+from pathlib import Path
+
+from besm_dsl import limits
+from besm_dsl.source import Source
+from besm_dsl.syntax.characters import clean, for_lexing, unquote
+from besm_dsl.syntax.parser import parse
+from besm_dsl.syntax.tree import Entry
+
+_WHOLE_NUMBER = re.compile(rf"([-+−–]?) ?0*([0-9]{{1,{limits.TYPED_DIGITS}}})(?:\.0+)?")
+# Braces, a comment sign, an opening quote, or a comma and what looks like one more entry or field.
+_NEEDS_FENCE = re.compile(r'[{}#]|^["“”„「]|[,;] *(?:[^\W\d_][^\d,;]{0,60}[\d:=("“]|["“])')
+_QUOTE = '"“”＂'
+_LONGEST_NAME = 60
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def whole_number(text: str) -> int | None:
+    match = _WHOLE_NUMBER.fullmatch(for_lexing(text).strip())
+    return None if match is None else int(match[2]) * (1 if match[1] in ("", "+") else -1)
+
+
+def quoted(text: str) -> str:
+    """Write a label, or the key of a field of one's own."""
+    return '"' + re.sub('["＂]', '""', one_line(text)) + '"'
+
+
+def free_text(text: str) -> str:
+    """Write the text of a field or a note."""
+    if "\n" not in text and not _NEEDS_FENCE.search(for_lexing(text)):
+        return text
+    # A zero-width space, which is never printed, keeps three quotes in the text from closing it.
+    text = re.sub(f"(?<=[{_QUOTE}]{{2}})(?=[{_QUOTE}])", "\u200b", text)
+    if "\n" in text or text[0] in _QUOTE or text[-1] in _QUOTE:
+        return f'"""\n{text}\n"""'
+    return f'"""{text}"""'
+
+
+def head(kind: str, name: str) -> str:
+    name = one_line(name)
+    return f"{kind}: {free_text(name if unquote(name) == name else quoted(name))}"
+
+
+def comments(texts: list[str]) -> list[str]:
+    """The first line of each keeps the spacing that it had after its `#`."""
+    return [clean(f"#{line}") for text in texts for line in text.replace("\n", "\n  ").split("\n")]
+
+
+def fits_in_parentheses(text: str) -> bool:
+    """Whether text can be an option's detail or a specialisation."""
+    return bool(text) and not re.search(r'["“”„「」\n]', for_lexing(text))
+
+
+def as_name(text: str) -> str:
+    """Give the nearest thing to some text that can name an entry or option. It may be empty."""
+    words = re.findall(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*", clean(for_lexing(text)))
+    name = " ".join(words)[:_LONGEST_NAME].strip(" -")
+    document = parse(Source(Path(), f"{name} 1"))
+    first = document.statements[0] if document.statements else None
+    return name if isinstance(first, Entry) and first.name == name and not document.diagnostics else ""
