@@ -9,11 +9,11 @@ from besm_dsl.project.analysis import analyze
 from besm_dsl.project.built_in import built_in
 from besm_dsl.project.project import Project
 
-WORDS = "amber blade comet dusk ember frost glass harbor iron jade kite lantern moth night opal river storm thorn".split()  # noqa: SIM905
+WORDS = "amber blade comet dusk ember frost glass harbor iron jade kite lantern moth night opal river storm"
 AVERAGE_STATS = "Body 5, Mind 5, Soul 5"
 CONTAINERS = {
-    "classic": 'Energy Power 6 "{label}" {{\n  Flight {level}\n  Weapon Attack {level} "{word}" (stun, short range)\n}}',
-    "besm2": 'Own a Big Mecha 3 "{label}" {{\n  Heavy Armour {level}\n  Weapon Attack {level} "{word}" (stun, short range)\n}}',
+    "classic": 'Energy Power 6 "{label}" {{ Flight {level}, Weapon Attack {level} "{word}" (stun, melee) }}',
+    "besm2": 'Own a Big Mecha 3 "{label}" {{ Armour {level}, Weapon Attack {level} "{word}" (stun, melee) }}',
     "besm4": 'Item "{label}" {{\n  Armour {level}\n  Weapon 5 "{word}" (range {level}, ammo 2)\n}}',
 }
 SETTINGS = {
@@ -24,11 +24,12 @@ SETTINGS = {
 
 
 def words(random: Random, count: int) -> str:
-    return " ".join(random.choices(WORDS, k=count))
+    return " ".join(random.choices(WORDS.split(), k=count))
 
 
 def head(rules: str, name: str, scale: int = 1) -> str:
-    return f"character: {name}\nrules: {rules}\npoints: {500 * scale}\nskill points: {200 * scale}\n{SETTINGS[rules]}\n"
+    budgets = f"points: {500 * scale}\nskill points: {200 * scale}"
+    return f"character: {name}\nrules: {rules}\n{budgets}\n{SETTINGS[rules]}\n"
 
 
 @cache

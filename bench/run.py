@@ -41,7 +41,7 @@ random = Random()
 
 
 def run(command: list[str]) -> tuple[float, float]:
-    """Give a process's wall time in seconds, and the peak memory in MB of the largest of it and its workers."""
+    """Give a process's wall time in seconds, and the peak MB of the largest of it and its workers."""
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)

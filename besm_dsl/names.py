@@ -3,7 +3,6 @@
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from os.path import commonprefix
 
 _LONGEST_NAME = 60
 
@@ -51,13 +50,19 @@ def listed(names: Iterable[str], joiner: str = "or") -> str:
     return f"{', '.join(most)} {joiner} {last}" if most else last
 
 
+def with_article(noun: str) -> str:
+    return f"{'an' if noun.startswith(('a', 'e', 'i', 'o', 'npc')) else 'a'} {noun}"
+
+
 def _within(a: str, b: str, slips: int) -> bool:
     """A slip is a letter added, dropped or changed, or two letters swapped."""
     if a == b:
         return True
     if slips == 0 or abs(len(a) - len(b)) > slips:
         return False
-    shared = len(commonprefix([a, b]))
+    shared = next(
+        (index for index, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b))
+    )
     a, b = a[shared:], b[shared:]
     mended = [(a[1:], b), (a, b[1:]), (a[1:], b[1:])]
     if a[:2] == b[1::-1]:

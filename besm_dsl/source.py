@@ -46,5 +46,9 @@ class Span(NamedTuple):
     def column(self) -> int:
         return self.source.position(self.start)[1]
 
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.source.position(self.end)[0] + 1)
+
     def to(self, last: "Span") -> "Span":
         return Span(self.source, self.start, last.end)

@@ -21,6 +21,10 @@ def cases():
             yield pytest.param(text, id=f"{path.stem}: {name}")
 
 
+def short_place(span):
+    return f"{span.source.path.name}:{span.line}"
+
+
 def files_and_expectations(case):
     parts = ["sheet.besm", *re.split(r"^---- (.*)\n", case, flags=re.MULTILINE)]
     files, expected = {}, []
@@ -49,7 +53,7 @@ def test_case(case):
                 each.span.column,
                 each.code.value,
             ),
-            f"{each.message} / {each.hint} / {each.note and f'{each.note.span.source.path.name}:{each.note.span.line}'}",
+            f"{each.message} / {each.hint} / {each.note and short_place(each.note.span)}",
         )
         for each in analysis_of(files[name], files, name).diagnostics
     ]

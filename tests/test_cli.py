@@ -215,6 +215,7 @@ def test_control_characters_never_reach_a_terminal(tmp_path, command):
     [
         "secret: a\nsecret: VAMPIRE",
         "secrte: VAMPIRE",
+        "secret: She is\nan old VAMPIRE, and hungry",
         "secret: VAMPIRE, Speed 2",
         'secret: """\nVAMPIRE""" x',
         'secret: """VAMPIRE\nVAMPIRE',

@@ -93,7 +93,8 @@ def test_fields_above_the_first_head_apply_to_every_sheet():
 
 def test_pilots_share_a_design_through_a_template_in_a_block():
     data = data_of(
-        f'template: Trainer\nArmor 2, Flight 1\n{AVERAGE}Own a Big Mecha 1 "Mine" {{ Armor 1, templates: Trainer }}'
+        f"template: Trainer\nArmor 2, Flight 1\n{AVERAGE}"
+        'Own a Big Mecha 1 "Mine" { Armor 1, templates: Trainer }'
     )
     mecha = named(data["attributes"], "Mine")["contents"]
     assert mecha["derived"]["armor"] == 30

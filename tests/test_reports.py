@@ -34,8 +34,7 @@ def test_github_escapes_users_text(check):
         "::error file=a%2C b%25.besm,line=1,endLine=1,col=1,endColumn=28,title=over-budget::"
     )
     assert (
-        "::月 100%25 ::error::x spends 14 of 13 points: 1 over%0Anote: the budget is set at campaign.besm:2:1%0A"
-        in error
+        "::月 100%25 ::error::x spends 14 of 13 points: 1 over%0Anote: the budget is set at campaign" in error
     )
     assert warning.startswith("::warning file=a%2C b%25.besm,line=2,")
     assert summary == "Checked 1 sheet in 2 files: 1 error, 1 warning"

@@ -94,9 +94,9 @@ def test_the_grammar_knows_every_key(key):
 
 
 def test_check_loads_no_heavy_library():
-    program = f"import sys; from besm_dsl.cli import main; sys.argv[1:] = ['check', {str(HERO)!r}]\ntry: main()\nfinally: print(*sys.modules)"
+    program = "import sys; from besm_dsl.cli import main\ntry: main()\nfinally: print(*sys.modules)"
     loaded = subprocess.run(
-        [sys.executable, "-c", program], capture_output=True, text=True, check=True
+        [sys.executable, "-c", program, "check", HERO], capture_output=True, text=True, check=True
     ).stdout.split()
     assert {"rich", "reportlab", "PIL", "pygls", "yaml", "watchfiles"}.isdisjoint(loaded)
 

@@ -5,6 +5,8 @@ from importlib import import_module
 from typing import Annotated
 
 import typer
+from typer.core import TyperOption
+from typer.main import get_command
 
 from besm_dsl.cli import console
 from besm_dsl.version import VERSION
@@ -59,11 +61,16 @@ def run(arguments: list[str]) -> None:
     first = arguments[0] if arguments else ""
     for name in [first] if first in COMMANDS else [] if first == "--version" else COMMANDS:
         module, heading = COMMANDS[name]
+        function = import_module(f"besm_dsl.cli.{module}").command
         summary = "Another name for check." if name == "lint" else None
-        app.command(name, short_help=summary, rich_help_panel=heading)(
-            import_module(f"besm_dsl.cli.{module}").command
-        )
+        app.command(name, short_help=summary, rich_help_panel=heading)(function)
+    group = get_command(app)
+    # Help would show `<bool>` beside each flag, as if it took a value.
+    for command in (group, *getattr(group, "commands", {}).values()):
+        for parameter in command.params:
+            if isinstance(parameter, TyperOption) and parameter.is_flag:
+                parameter.metavar = ""
     gc.freeze()
     gc.set_threshold(50_000)
     gc.enable()
-    app(arguments, prog_name="besmc")
+    group(arguments, prog_name="besmc")

@@ -26,7 +26,7 @@ class Paper(StrEnum):
 def command(
     paths: Annotated[
         list[str] | None,
-        typer.Argument(metavar="PATH...", help=".besm files, or folders to search.", show_default=False),
+        typer.Argument(metavar="PATH", help=".besm files, or folders to search.", show_default=False),
     ] = None,
     output: Annotated[
         str | None,

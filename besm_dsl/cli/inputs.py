@@ -15,7 +15,7 @@ from besm_dsl.project.project import Project, absolute
 
 Paths = Annotated[
     list[str],
-    typer.Argument(metavar="PATH...", help=".besm files, or folders to search.", show_default=False),
+    typer.Argument(metavar="PATH", help=".besm files, or folders to search.", show_default=False),
 ]
 CampaignOption = Annotated[
     str | None,

@@ -18,7 +18,7 @@ from besm_dsl.semantics.compiler import check_settings, compile_sheet
 from besm_dsl.semantics.listing import SheetText
 from besm_dsl.semantics.settings import Settings, read_settings
 from besm_dsl.semantics.sheet import Sheet
-from besm_dsl.source import Span
+from besm_dsl.source import Source, Span
 from besm_dsl.syntax.tree import Document
 
 
@@ -73,6 +73,8 @@ def analyze(path: Path, project: Project) -> Analysis:
         except limits.PastQuota as refusal:
             problems.append(refusal.diagnostic)
     inputs = frozenset([real, *file.inputs, *over, *(campaign.paths if campaign else ())])
+    if file.overruns:
+        problems = [each for each in problems if (each.span.source, each.span.line) not in file.overruns]
     diagnostics = tuple(in_reading_order(problems))
     return Analysis(
         path, outline.document, tuple(file.sheets), diagnostics, campaign, tuple(file.in_force), inputs
@@ -101,6 +103,7 @@ class _File:
         self.tables: dict[tuple[object, ...], Table] = {}
         self.used_templates: set[str] = set()
         self.effort = limits.Effort()
+        self.overruns: set[tuple[Source, int]] = set()
 
     def compile(self) -> None:
         outline = self.outline
@@ -152,6 +155,7 @@ class _File:
                 self.sheets.append(compile_sheet(text, context, campaign.name if campaign else ""))
             finally:
                 problems += context.problems
+                self.overruns |= {(each.source, line) for each in context.overruns for line in each.lines}
             self.used_templates |= context.used_templates
 
     def _table(self, settings: Settings, library: Library, kind: str) -> Table | None:
@@ -162,7 +166,7 @@ class _File:
             base = campaign.table and campaign.table._replace(find_portrait=find_portrait, effort=self.effort)
             if kind == "character":
                 self.problems += campaign.refuse_rules(definitions)
-                # What is refused must not bend the rules, but a new name still spares its uses a second message.
+                # A refused rule has no effect, but its name spares its uses a second message.
                 definitions = [each._replace(broken=True) for each in definitions if each.verb == "define"]
         else:
             ruleset = ruleset_named(settings, self.problems)

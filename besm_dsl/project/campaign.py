@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from besm_dsl import limits, rulesets
 from besm_dsl.diagnostics import Code, Diagnostic, Note
-from besm_dsl.names import match_key
+from besm_dsl.names import listed, match_key, with_article
 from besm_dsl.project.library import Library
 from besm_dsl.project.outline import Outline, is_damaged
 from besm_dsl.project.table import Table, ruleset_named
@@ -103,10 +103,10 @@ class Campaign(NamedTuple):
             _NPC_FOLDER,
             *(item.text.replace("\\", "/").strip("/") for item in self.settings.items("npc folders")),
         ]
-        lowered = Path(str(path).lower())
-        if not any(lowered.is_relative_to(str(self.path.parent / name).lower()) for name in names):
-            message = f"under a campaign, {'an npc' if head.kind == 'npc' else 'a mecha'} belongs in {' or '.join(f'{name}/' for name in names)}"
-            hint = "move the file there; a player's own sheet starts with character:, and holds its mecha in braces"
+        if not any(path.is_relative_to(self.path.parent / name) for name in names):
+            folders = listed(f"{name}/" for name in names)
+            message = f"under a campaign, {with_article(head.kind)} belongs in {folders}"
+            hint = "move the file there; a player's sheet starts with character:, and has its mecha in braces"
             yield Diagnostic(Code.MISPLACED_NPC, head.span, message, hint, self.note)
 
 

@@ -21,9 +21,8 @@ def painter(colored: bool) -> Painter:
 
 def as_text(finding: Finding, paint: Painter) -> str:
     severity, (before, marked, after) = finding.severity, finding.excerpt
-    lines = [
-        f"{finding.place}: {paint(severity, f'{severity}[{finding.code}]')}: {paint('strong', finding.message)}"
-    ]
+    tag = paint(severity, f"{severity}[{finding.code}]")
+    lines = [f"{finding.place}: {tag}: {paint('strong', finding.message)}"]
     if before or marked or after:
         number = str(finding.place.line)
         lines.append(f"{paint('quiet', f'{number} |')} {before}{marked}{after}")

@@ -106,7 +106,7 @@ class _Checker:
                     Code.BAD_RULE, value.span, f"{meaning.title} cannot be set with = here", hint
                 )
             elif key in vocabulary.ENTRY_NAMES - vocabulary.CHANGEABLE_ENTRY_NAMES or key == "cost":
-                hint = "for points per level write cost: with a colon; for a value of your own, choose another name"
+                hint = "a key takes a colon, as in cost: 2, and a value of your own needs another name"
                 yield Diagnostic(Code.BAD_RULE, value.span, f"{value.name} cannot be set with =", hint)
         for effect in part.effects:
             yield from self._target(effect, local)

@@ -63,7 +63,8 @@ def _overspent(frame: Frame, key: str, spent: Number, budget: Number, remedy: st
         else frame.span
     )
     note = Note("the budget is set", field.span) if field and span != field.span else None
-    message = f"{title_of(frame)} spends {show_number(spent)} of {show_number(budget)} {key}: {show_number(spent - budget)} over"
+    figures = f"{show_number(spent)} of {show_number(budget)} {key}"
+    message = f"{title_of(frame)} spends {figures}: {show_number(spent - budget)} over"
     code = Code.RULE_ADVICE if key in map(str.lower, frame.place.words("advised")) else Code.OVER_BUDGET
     yield Diagnostic(code, span, message, f"cut {counted(spent - budget, key[:-1])}, or {remedy}", note)
 
@@ -81,7 +82,7 @@ def typed_values(frame: Frame) -> Iterator[Diagnostic]:
             )
         elif value != typed.number:
             working = working_of(frame, typed.rule.key)
-            hint = f"the rules' number is used{f': {working}' if working else ''}; correct yours, or leave it out"
+            hint = f"the rules' number is used{working and f': {working}'}; correct yours, or leave it out"
             fix = Fix(typed.span, f"{name} {as_text(value)}")
             yield Diagnostic(
                 Code.TYPED_FIGURE,

@@ -192,7 +192,8 @@ def unusual_level(holding: Holding) -> Iterator[Diagnostic]:
             as_number(holding.value("level"), listing.span),
         )
         if usual is not None and level is not None and level > usual:
-            message = f"{listing.name} works at {level_word(listing.kind)} {show_number(level)}, but it usually stops at {show_number(usual)}"
+            fact = f"{listing.name} works at {level_word(listing.kind)} {show_number(level)}"
+            message = f"{fact}, but it usually stops at {show_number(usual)}"
             yield Diagnostic(
                 Code.UNUSUAL_LEVEL,
                 listing.level_span,
@@ -216,19 +217,23 @@ def typed_figures(holding: Holding) -> Iterator[Diagnostic]:
                 as_text(rate),
             )
         elif kind in ("cost", "bare"):
-            stated = -abs(typed.number) if listing.kind == "defect" else typed.number
-            if stated != (cost := holding.cost()) and stated != holding.list_cost():
-                shown = magnitude(cost) if listing.kind == "defect" else cost
-                working = "" if "gm" in listing.prices else price_working(holding)
-                message = f"{listing.name} {'is worth' if listing.kind == 'defect' else 'costs'} {counted(shown, 'point')}"
-                problem = _differs(
-                    f"{message} ({working})" if working else message, typed, show_number(magnitude(cost))
-                )
-                if holding.rule and "open cost" in holding.rule.settings and "rate" not in listing.prices:
-                    problem = problem._replace(
-                        hint=f"the rules' number is used; to set its rate, write it as in (3 per {level_word(listing.kind)})"
-                    )
-                yield problem
+            yield from _typed_cost(holding, typed)
+
+
+def _typed_cost(holding: Holding, typed: Stated) -> Iterator[Diagnostic]:
+    listing, cost = holding.listing, holding.cost()
+    is_defect = listing.kind == "defect"
+    stated = -abs(typed.number) if is_defect else typed.number
+    if stated in (cost, holding.list_cost()):
+        return
+    fact = f"is worth {counted(magnitude(cost), 'point')}" if is_defect else f"costs {counted(cost, 'point')}"
+    if "gm" not in listing.prices and (working := price_working(holding)):
+        fact += f" ({working})"
+    problem = _differs(f"{listing.name} {fact}", typed, show_number(magnitude(cost)))
+    if holding.rule and "open cost" in holding.rule.settings and "rate" not in listing.prices:
+        hint = f"the rules' number is used; a rate is written like this: (3 per {level_word(listing.kind)})"
+        problem = problem._replace(hint=hint)
+    yield problem
 
 
 def _differs(fact: str, typed: Stated, right: str) -> Diagnostic:

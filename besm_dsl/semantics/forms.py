@@ -11,7 +11,7 @@ _USED_IN_PLAY = ("damage", "initiativeedge")
 
 
 def kept_by(form: Frame, is_separate: Callable[[Frame], bool]) -> Iterator[Holding]:
-    """Yield the owner's attacks and the like, as they work in the form. One that it lists itself is not kept."""
+    """Yield the owner's attacks and the like as they work in the form, less those that it lists itself."""
     listed = {_identity(holding) for holding in form.holdings}
     base = form.base
     while base:

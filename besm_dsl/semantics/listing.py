@@ -151,6 +151,7 @@ class Context:
         self.sheet_name = ""
         self.problems: list[Diagnostic] = []
         self.used_templates: set[str] = set()
+        self.overruns: list[Span] = []  # prose that was read as statements, and is reported as a whole
         self.nesting_is_guessed = False
         self.is_player_character = False
 

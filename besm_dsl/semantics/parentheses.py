@@ -160,7 +160,7 @@ def _unknown_option(listing: Listing, item: Quoted, typed: str, meant: str) -> D
 
 
 def _let_label_choose(listing: Listing, rule: Rule, options: dict[str, list[Rule]], context: Context) -> None:
-    """Read `Skill Group 2 "Street"` as `Skill Group 2 (Street)`, where the options are what a label would name."""
+    """Read `"Street"` as `(Street)`, where an entry's options are what a label would name."""
     group = rule.choice("needs option")
     if not group and not rule.flag("own options"):
         return

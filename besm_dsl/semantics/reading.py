@@ -6,6 +6,7 @@ from besm_dsl.names import by_key, match_key, suggest
 from besm_dsl.rules.rule import Rule
 from besm_dsl.semantics import slips
 from besm_dsl.semantics.listing import Contents, Context, Listing, Passage, TypedValue
+from besm_dsl.semantics.overruns import without_overruns
 from besm_dsl.semantics.parentheses import read_parentheses
 from besm_dsl.semantics.settings import given_twice, is_setting, items_of
 from besm_dsl.semantics.wording import check_wording
@@ -45,7 +46,7 @@ class _BlockReader:
         kind = "attribute"
         seen: dict[tuple[object, ...], Span] = {}
         template_fields = list(passage.templates_named or ())
-        statements = self._with_entries_for_keys(passage.statements)
+        statements = without_overruns(self._with_entries_for_keys(passage.statements), self.context)
         for statement in statements:
             if isinstance(statement, Section):
                 kind = statement.name.removesuffix("s")

@@ -17,7 +17,8 @@ from besm_dsl.syntax.tree import Entry, Field, Head, Section, Statement
 
 # The start of a name or key, after a comma.
 _CANDIDATE = re.compile(
-    r"""[,;] *(?:([^\W\d_][^\d,;:=("“]{0,50}?) *(?:(?:level|lvl?|rank)\b|[\d:=("“])|["“][^"“”]{1,40}["”] *:)""",
+    r"""[,;] *(?:([^\W\d_][^\d,;:=("“]{0,50}?) *(?:(?:level|lvl?|rank)\b|[\d:=("“])"""
+    r"""|["“][^"“”]{1,40}["”] *:)""",
     re.I,
 )
 _MOST_CANDIDATES = 8
@@ -42,7 +43,7 @@ def check_swallowed(text: Span, context: Context, *, is_secret: bool = False) ->
     candidates = [
         found
         for found in _CANDIDATE.finditer(plain, max(0, len(plain) - _LONGEST_TAIL))
-        if not found[1] or _is_known(found[1], context.ruleset)
+        if not found[1] or is_known(found[1], context.ruleset)
     ]
     for found in candidates[:_MOST_CANDIDATES]:
         comma = Span(text.source, text.start + found.start(), text.start + found.start() + 1)
@@ -65,7 +66,7 @@ def check_swallowed(text: Span, context: Context, *, is_secret: bool = False) ->
             return
 
 
-def _is_known(name: str, ruleset: Ruleset) -> bool:
+def is_known(name: str, ruleset: Ruleset) -> bool:
     key = match_key(name)
     return key in keys.SPELLINGS or any(
         key in ruleset.index.spellings[kind] for kind in (*ENTRY_KINDS, "derived")
@@ -74,11 +75,11 @@ def _is_known(name: str, ruleset: Ruleset) -> bool:
 
 def _is_valid(statement: Statement, ruleset: Ruleset) -> bool:
     if isinstance(statement, Entry):
-        return _is_known(statement.name, ruleset) and bool(
+        return is_known(statement.name, ruleset) and bool(
             statement.level or statement.label or statement.options
         )
     if isinstance(statement, Field):
-        return statement.own or _is_known(statement.key, ruleset)
+        return statement.own or is_known(statement.key, ruleset)
     return isinstance(statement, Head | Section)
 
 

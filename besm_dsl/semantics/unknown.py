@@ -3,7 +3,7 @@
 import re
 
 from besm_dsl.diagnostics import Code, Diagnostic, Fix
-from besm_dsl.names import listed, match_key, nearly, suggest
+from besm_dsl.names import listed, match_key, nearly, suggest, with_article
 from besm_dsl.rules.rule import Rule
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.semantics.entry_checks import may_hold
@@ -17,12 +17,12 @@ _BOUGHT_KINDS = ("attribute", "skill", "defect")
 def explain_entry(
     entry: Entry, kind: str, place: Rule | None, context: Context, contents: Contents
 ) -> tuple[Diagnostic, Rule | None]:
-    """Give the error, and the rule that was likely meant. The guess only silences checks; it sets no figure."""
+    """Give the error, and the rule that was likely meant. That guess silences checks, and sets no figure."""
     ruleset, span, key = context.ruleset, entry.name_span, match_key(entry.name)
     level = f" {entry.level.number}" if entry.level else ""
     for other_kind in _BOUGHT_KINDS:
         if rule := ruleset.find(other_kind, key):
-            message = f"{rule.title} is {_a(other_kind)}, but it is listed among the {kind}s"
+            message = f"{rule.title} is {with_article(other_kind)}, but it is listed among the {kind}s"
             return Diagnostic(Code.WRONG_SECTION, span, message, f"move it under {other_kind}s:"), rule
 
     message = f"there is no {kind} called {entry.name}"
@@ -89,7 +89,11 @@ def explain_field(field: Field, rule: Rule | None, contents: Contents) -> Diagno
     contents.unread.append(match_key(field.span.text[:500]))
     if rule:
         contents.incomplete = True
-        example = f'{rule.title} 2 "label"' if rule.kind in _BOUGHT_KINDS else f"{rule.title} 6"
+        words = re.match(r"([^\d(),]{0,40})(\d{0,2})", field.text)
+        label, level = (words[1].strip(), words[2]) if words else ("", "")
+        example = f"{rule.title} {level or 2}" + (
+            f' "{label}"' if label and rule.kind in _BOUGHT_KINDS else ""
+        )
         return Diagnostic(
             Code.SYNTAX,
             span,
@@ -120,10 +124,12 @@ def _in_other_edition(entry: Entry, kind: str, near: str | None, context: Contex
         if having := [other for other in others if key in other.index.spellings[each]]:
             editions = " and ".join(other.edition.name for other in having)
             name = having[0].index.spellings[each][key]
-            message = f"{name} is {_a(each)} of {editions}, but this sheet uses the {context.ruleset.edition.name} rules"
+            ours = context.ruleset.edition.name
+            message = f"{name} is {with_article(each)} of {editions}, but this sheet uses the {ours} rules"
             hint = f"set rules: {having[0].edition.name}"
             if stand_in := _stand_in(kind, context.ruleset):
-                hint += f', or agree a price with your GM and write {stand_in} {entry.level.number if entry.level else 1} "{name}"'
+                level = entry.level.number if entry.level else 1
+                hint += f', or agree a price with your GM and write {stand_in} {level} "{name}"'
             near = near or suggest(entry.name, context.ruleset.index.spellings[kind])
             return Diagnostic(
                 Code.OTHER_EDITION,
@@ -150,7 +156,3 @@ def _mistaken_form(entry: Entry, kind: str, ruleset: Ruleset) -> tuple[Rule, str
 def _stand_in(kind: str, ruleset: Ruleset) -> str | None:
     """Name the entry under which players buy things of their own."""
     return next((rule.title for rule in ruleset.all(kind) if rule.flag("needs approval")), None)
-
-
-def _a(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"

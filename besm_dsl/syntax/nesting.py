@@ -1,5 +1,6 @@
 """Pairs up braces, and gives each entry its body. Indentation is only a clue to which brace is missing."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from besm_dsl import limits
@@ -20,7 +21,7 @@ def nest(flat: list[Statement | Brace], problems: list[Diagnostic]) -> tuple[Sta
     if len(starts) > 2:
         limits.require(limits.SHEETS, len(starts) - 2, flat[starts[-2]].span)
     statements: list[Statement] = []
-    for start, end in zip(starts, starts[1:], strict=False):
+    for start, end in pairwise(starts):
         statements += _Nester(problems).nest(flat[start:end])
     return tuple(statements)
 

@@ -9,6 +9,7 @@ from besm_dsl.source import Span
 from besm_dsl.syntax import keys
 from besm_dsl.syntax.grammars import Refused, Unreadable, end_of, start_of
 from besm_dsl.syntax.nesting import Brace
+from besm_dsl.syntax.options import read_price
 from besm_dsl.syntax.scanner import Scanner
 from besm_dsl.syntax.tree import Broken, Entry, Head, Statement
 
@@ -69,6 +70,9 @@ def _explain(scanner: Scanner, tokens: list[Token], offset: int) -> Diagnostic:
     if last.type == "LEVEL" and end_of(last) == offset and (character.isalpha() or character in "./"):
         level = scanner.span_of(last)
         whole = level.to(span)
+        if read_price(whole.text):
+            fix = Fix(whole, f"({whole.text})")
+            return Diagnostic(Code.SYNTAX, whole, "a cost goes in parentheses", f"write {fix.text}", fix=fix)
         hint = f"a level is a whole number: did you mean {name} {level.text}?"
         return Diagnostic(
             Code.SYNTAX, whole, f"{whole.text} is not a level", hint, fix=Fix(whole, level.text)
@@ -104,5 +108,5 @@ def _next_step(character: str, span: Span) -> str:
     if character == "[":
         return "options go in round parentheses: (like this)"
     if character.isalpha():
-        return f'part two entries with a comma; a label goes in quotes, as in "{span.text}"'
+        return f'part two entries with a comma; a label goes in quotes, as in "{span.text.rstrip(":.")}"'
     return 'an entry is written: Name level "label" (options) -- note'

@@ -62,7 +62,7 @@ def indentation(span: Span) -> int:
 
 
 def is_indented_under(entry: Span, following: Span) -> bool:
-    """Entries that follow `attributes:` on its line may well go on, indented, on the next, and do not count."""
+    """Entries that start on the line of `attributes:` may well go on, indented, and do not count."""
 
     def before(span: Span) -> str:
         return span.source.text[span.start - span.column + 1 : span.start]
