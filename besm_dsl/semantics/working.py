@@ -6,7 +6,7 @@ from besm_dsl.rules.formulas import Fault, Result, Unknown, as_text, branch_take
 from besm_dsl.semantics.cells import Cells, Push, Speaker, Step, apply
 from besm_dsl.semantics.scopes import Frame, Holding, Taken, frame_of, walk
 from besm_dsl.semantics.wording import level_word
-from besm_dsl.syntax.rule_tree import Binary, Call, Conditional, Formula, Name, Table, Text
+from besm_dsl.syntax.rule_tree import Aggregate, Binary, Call, Conditional, Formula, Name, Table, Text
 
 # How tightly each sort of text binds, which decides where parentheses are needed.
 _PHRASE, _SUM, _PRODUCT, _ATOM = range(4)
@@ -128,6 +128,8 @@ class _Writer:
                 each for each in formula.arguments if evaluate(each, speaker) == value or value is None
             )
             return self.formula(chosen, speaker)
+        if isinstance(formula, Aggregate) and formula.function == "sum" and isinstance(formula.each, Name):
+            return _Term(f"{_last_word(formula.over)} {as_text(value)}")
         return _Term("" if isinstance(formula, Text) else as_text(value))
 
     def name(self, name: Name, speaker: Speaker) -> _Term:
@@ -135,7 +137,7 @@ class _Writer:
         key = name.path[-1]
         home = speaker.holding if isinstance(speaker, Taken) else speaker
         node, _ = walk(home, name.path) if isinstance(home, Frame | Holding) else (None, ())
-        word = name.span.text.rpartition(".")[2].replace("_", " ")
+        word = _last_word(name)
         if isinstance(speaker, Taken) and name.path == ("count",):
             return _Term(f"{speaker.rule.title} {value}")
         if isinstance(node, Holding) and node.has(key):
@@ -168,6 +170,10 @@ class _Writer:
         return self.cell(cells, key) if self.expansions < _MOST_EXPANSIONS else _Term(value)
 
 
+def _last_word(name: Name) -> str:
+    return name.span.text.rpartition(".")[2].replace("_", " ")
+
+
 def _owners(frame: Frame) -> list[Frame]:
     return [frame, *(_owners(frame.owner) if frame.owner else ())]
 
@@ -176,6 +182,8 @@ def _join(sign: str, left: _Term, right: _Term) -> _Term:
     binding = _BINDING[sign]
     if sign == "+" and left.text == "0":
         return right
+    if sign == "*" and right.text == "1":
+        return left
     return _Term(
         f"{left.within(binding)} {sign.replace('*', 'x')} {right.within(binding + (sign in '-/'))}", binding
     )
