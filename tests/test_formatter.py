@@ -154,6 +154,15 @@ def test_a_broken_file_is_untouched_and_stops_no_other(tmp_path):
     assert (tmp_path / "c.besm").stat().st_mtime == 0
 
 
+def test_prose_that_runs_past_its_field_is_neither_changed_nor_shown(tmp_path):
+    typed = MESSY + "secret: she is\n- a traitor;a spy\n"
+    write(tmp_path, {"a.besm": typed})
+    for flags in ([], ["--diff"]):
+        result = besmc("fmt", *flags, tmp_path)
+        assert (result.returncode, (tmp_path / "a.besm").read_text()) == (1, typed)
+        assert ("error[syntax]" in result.stderr, "traitor" in result.stdout + result.stderr) == (True, False)
+
+
 def test_another_sort_of_file_is_refused(tmp_path):
     write(tmp_path, {"shopping.txt": "- eggs  2\n"})
     result = besmc("fmt", tmp_path / "shopping.txt")

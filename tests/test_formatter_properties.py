@@ -2,15 +2,14 @@
 
 import re
 from collections import Counter
-from functools import partial
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from support import REPOSITORY, analysis_of
 
-from besm_dsl.lsp.formatting import may_hold
+from besm_dsl.lsp.formatting import tidied
 from besm_dsl.render.json_sheet import sheet_data
 from besm_dsl.source import Source
 from besm_dsl.syntax.formatter import CannotFormat, format_text
@@ -148,7 +147,8 @@ def test_a_file_without_syntax_errors_is_tidied_and_loses_nothing(text):
 @given(files.filter(lambda text: not document_of(text).diagnostics))
 def test_the_checker_says_the_same_afterwards(text):
     before = analysis_of(text)
-    tidy = format_text(before.document.source.text, partial(may_hold, analysis=before))
+    assume(all(each.code != "syntax" for each in before.diagnostics))
+    tidy = tidied(before.document.source.text, lambda: before)
     assert verdict(analysis_of(tidy)) == verdict(before)
 
 

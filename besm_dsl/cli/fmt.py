@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -13,7 +13,7 @@ from besm_dsl import limits
 from besm_dsl.cli import console
 from besm_dsl.cli.batch import Outcome, Tally, run_each, unreadable
 from besm_dsl.cli.inputs import CampaignOption, GmOption, Paths, RootOption, find_inputs, where
-from besm_dsl.lsp.formatting import may_hold
+from besm_dsl.lsp.formatting import tidied
 from besm_dsl.names import nearly
 from besm_dsl.numbers import counted
 from besm_dsl.project.analysis import analyze
@@ -22,7 +22,7 @@ from besm_dsl.project.project import Project, absolute
 from besm_dsl.render.findings import findings_of, shown_path
 from besm_dsl.source import Source
 from besm_dsl.syntax.characters import for_showing
-from besm_dsl.syntax.formatter import CannotFormat, format_text
+from besm_dsl.syntax.formatter import CannotFormat
 from besm_dsl.syntax.parser import parse
 from besm_dsl.syntax.tree import Entry, Field, Statement
 
@@ -80,6 +80,8 @@ def format_file(project: Project, job: Job) -> Result:
     except OSError as error:
         return Result(unreadable(job.path, error))
     except CannotFormat as refusal:
+        if refusal.diagnostics:
+            return Result(Outcome(findings_of(refusal.diagnostics)))
         return Result(Outcome(failure=f"cannot tidy {shown_path(job.path)}: {refusal}"))
 
 
@@ -93,9 +95,7 @@ def _format_file(project: Project, job: Job) -> Result:
         return Result(Outcome(findings_of(document.diagnostics)))
     data = path.read_bytes()
     text, encoding = webencodings.decode(data, "utf-8")
-    # Few files have lines that hang, and only those need their rules.
-    analysis = cache(partial(analyze, path, project))
-    tidy = format_text(text, cache(lambda name: may_hold(name, analysis())))
+    tidy = tidied(text, partial(analyze, path, project))
     if tidy == text:
         return Result(Outcome())
     if not job.writes:

@@ -1,18 +1,27 @@
-"""The manual's cards, kept for as long as their rules are. Each takes several runs of the compiler."""
+"""The manual's cards, kept while the rules stay the same. Each takes several runs of the compiler."""
 
+from collections.abc import Hashable
 from functools import lru_cache
 
 from besm_dsl.manual.describe import OptionCard, RuleCard, describe, describe_option
+from besm_dsl.project.analysis import InForce
+from besm_dsl.project.campaign import Campaign
 from besm_dsl.rules.rule import Rule
-from besm_dsl.rules.ruleset import Ruleset
+
+
+@lru_cache(maxsize=8)
+def _kept(rules: Hashable, genre: str) -> tuple[dict[Hashable, RuleCard], dict[Hashable, OptionCard]]:
+    return {}, {}
 
 
 class Cards:
-    def __init__(self, ruleset: Ruleset, genre: str) -> None:
-        self._ruleset = ruleset
-        self._genre = genre
-        self._rules: dict[object, RuleCard] = {}
-        self._options: dict[object, OptionCard] = {}
+    def __init__(self, in_force: InForce, campaign: Campaign | None) -> None:
+        self._ruleset, self._genre = in_force.ruleset, in_force.settings.text("genre")
+        rules: Hashable = self._ruleset
+        # A campaign's rules are built anew at each keystroke, so they are known by their text.
+        if campaign and campaign.table and campaign.table.ruleset is self._ruleset:
+            rules = frozenset((source.path, source.text) for source in campaign.sources)
+        self._rules, self._options = _kept(rules, self._genre)
 
     def of_rule(self, rule: Rule) -> RuleCard:
         slot = (rule.kind, rule.key, rule.lineage)
@@ -25,6 +34,3 @@ class Cards:
         if slot not in self._options:
             self._options[slot] = describe_option(option, rule, self._ruleset, self._genre)
         return self._options[slot]
-
-
-cards_of = lru_cache(maxsize=8)(Cards)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from besm_dsl import rulesets
-from besm_dsl.lsp.cards import cards_of
+from besm_dsl.lsp.cards import Cards
 from besm_dsl.lsp.fields import meaning_of
 from besm_dsl.lsp.offers import Offer, named_offers, opener_offers, rule_offers
 from besm_dsl.lsp.references import NAMED_BY
@@ -14,9 +14,10 @@ from besm_dsl.manual.describe import price_of
 from besm_dsl.names import match_key
 from besm_dsl.project.analysis import Analysis, InForce
 from besm_dsl.project.built_in import built_in
+from besm_dsl.project.campaign import Campaign
 from besm_dsl.render.phrases import joined
 from besm_dsl.rules.rule import Rule
-from besm_dsl.semantics.entry_checks import _clash, may_hold
+from besm_dsl.semantics.entry_checks import may_hold, options_clash
 from besm_dsl.source import Span
 from besm_dsl.syntax import keys
 from besm_dsl.syntax.characters import for_lexing
@@ -63,9 +64,9 @@ def _offers(before: str, spot: Spot, analysis: Analysis) -> tuple[str, Iterable[
     if statement is None or isinstance(statement, Section) or _NAME_SO_FAR.fullmatch(before):
         return typed, _at_start(spot, analysis)
     if isinstance(statement, Field) and not statement.own:
-        return typed, _in_field(statement, spot)
+        return typed, _in_field(statement, spot, analysis.campaign)
     if isinstance(statement, Entry) and not (statement.note and offset >= statement.note.span.start):
-        return typed, _in_entry(statement, before, spot)
+        return typed, _in_entry(statement, before, spot, analysis.campaign)
     return "", ()
 
 
@@ -125,7 +126,7 @@ def _entries(spot: Spot, in_force: InForce) -> Iterator[Offer]:
             yield Offer(rule.title, "entry", price, rule.word("text"), " " if rule.has_levels else "")
 
 
-def _in_field(field: Field, spot: Spot) -> Iterator[Offer]:
+def _in_field(field: Field, spot: Spot, campaign: Campaign | None) -> Iterator[Offer]:
     if field.key == "rules":
         yield from (Offer(name, "value", built_in(name).edition.word("title")) for name in rulesets.names())
     elif field.key == "gm prices":
@@ -138,14 +139,14 @@ def _in_field(field: Field, spot: Spot) -> Iterator[Offer]:
     elif field.key in NAMED_BY:
         yield from named_offers(spot.in_force.ruleset, NAMED_BY[field.key])
     elif field.key not in keys.FIELDS and (rule := spot.rule_named(field.key)) and not rule.has_levels:
-        yield from _options(rule, field.text.split(",")[:-1], spot, spot.in_force)
+        yield from _options(rule, field.text.split(",")[:-1], spot.in_force, campaign)
 
 
 def _is_same(head: Head, other: Head | None) -> bool:
     return other is not None and (head.kind, head.name) == (other.kind, other.name)
 
 
-def _in_entry(entry: Entry, before: str, spot: Spot) -> Iterator[Offer]:
+def _in_entry(entry: Entry, before: str, spot: Spot, campaign: Campaign | None) -> Iterator[Offer]:
     rule = spot.rule_named(entry.name)
     if rule is None or spot.in_force is None:
         return
@@ -153,19 +154,19 @@ def _in_entry(entry: Entry, before: str, spot: Spot) -> Iterator[Offer]:
     is_quoted, in_parentheses = bool(re.search('["“]', bare)), bare.count("(") > bare.count(")")
     if in_parentheses and not is_quoted:
         later = (item.text for item in entry.options if not touches(item.span, spot.offset))
-        yield from _options(rule, [*re.split("[(),;]", bare)[1:-1], *later], spot, spot.in_force)
+        yield from _options(rule, [*re.split("[(),;]", bare)[1:-1], *later], spot.in_force, campaign)
     elif is_quoted and not in_parentheses:
         yield from (Offer(label, "value") for label in dict.fromkeys(_labels(rule, spot)))
 
 
-def _options(rule: Rule, typed: list[str], spot: Spot, in_force: InForce) -> Iterator[Offer]:
-    ruleset = in_force.ruleset
-    spelt = ruleset.options_by_spelling(rule)
+def _options(rule: Rule, typed: list[str], in_force: InForce, campaign: Campaign | None) -> Iterator[Offer]:
+    cards = Cards(in_force, campaign)
+    spelt = in_force.ruleset.options_by_spelling(rule)
     taken = [each for text in typed for each in spelt.get(match_key(read_option(text.strip()).name), ())]
     for option in rule.options.values():
         is_spent = option in taken and "needs detail" not in option.settings
-        if not is_spent and not any(each is not option and _clash(each, option) for each in taken):
-            card = cards_of(ruleset, spot.genre).of_option(option, rule)
+        if not is_spent and not any(each is not option and options_clash(each, option) for each in taken):
+            card = cards.of_option(option, rule)
             yield Offer(card.name, "option", card.cost, joined((card.does, card.terms)))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from besm_dsl.lsp.cards import cards_of
+from besm_dsl.lsp.cards import Cards
 from besm_dsl.lsp.fields import meaning_of
 from besm_dsl.lsp.hints import balance, price_of_purchase
 from besm_dsl.lsp.references import Reference, reference_at
@@ -14,7 +14,6 @@ from besm_dsl.render.phrases import joined
 from besm_dsl.render.text_block import Bullets, Line, Paragraph
 from besm_dsl.render.view_play import options_of, title_of
 from besm_dsl.rules.rule import Rule
-from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.semantics.listing import SheetText
 from besm_dsl.semantics.sheet import Block, Derived, Figure, Purchase
 from besm_dsl.source import Span
@@ -37,7 +36,10 @@ def hover_at(analysis: Analysis, offset: int) -> Hover | None:
         return None
     span = statement.span
     if spot.in_force and (reference := reference_at(spot)):
-        span, parts = reference.span, list(_of_reference(reference, spot, spot.in_force.ruleset))
+        span, parts = (
+            reference.span,
+            list(_of_reference(reference, spot, Cards(spot.in_force, analysis.campaign))),
+        )
     elif isinstance(statement, Head) and spot.sheet:
         title = _says(spot.sheet.name or statement.kind, spot.sheet.edition.title)
         parts = [title, Bullets(tuple(_figures_of_block(spot.sheet.block)))]
@@ -66,17 +68,19 @@ def _sum(name: str, figure: Figure, unit: str = "") -> Line:
     return Line(name, f" {figure}{unit and ' '}{unit}{working and ' = '}{working}")
 
 
-def _of_reference(reference: Reference, spot: Spot, ruleset: Ruleset) -> Iterator[Paragraph | Bullets]:
+def _of_reference(reference: Reference, spot: Spot, cards: Cards) -> Iterator[Paragraph | Bullets]:
     target = reference.target
     if isinstance(target, SheetText):
-        # Only its entries are listed, as its fields may hold a secret.
-        entries = (each for each in target.statements if isinstance(each, Entry))
+        # Anything but a known entry may be part of a secret.
+        entries = (
+            each for each in target.statements if isinstance(each, Entry) and spot.rule_named(each.name)
+        )
         names = (f"{each.name} {each.level.number}" if each.level else each.name for each in entries)
         yield _says(f"Template {target.head.name}", ", ".join(names))
     elif reference.owner:
-        yield from _of_option(reference, target, reference.owner, spot, ruleset)
+        yield from _of_option(reference, target, reference.owner, spot, cards)
     else:
-        card = cards_of(ruleset, spot.genre).of_rule(target)
+        card = cards.of_rule(target)
         purchase = spot.purchase
         yield _says(title_of(purchase) if purchase else card.name, card.text)
         if spot.block:
@@ -85,9 +89,9 @@ def _of_reference(reference: Reference, spot: Spot, ruleset: Ruleset) -> Iterato
 
 
 def _of_option(
-    reference: Reference, option: Rule, owner: Rule, spot: Spot, ruleset: Ruleset
+    reference: Reference, option: Rule, owner: Rule, spot: Spot, cards: Cards
 ) -> Iterator[Paragraph | Bullets]:
-    card = cards_of(ruleset, spot.genre).of_option(option, owner)
+    card = cards.of_option(option, owner)
     taken = (
         (each.does for each in spot.purchase.options if each.span == reference.span) if spot.purchase else ()
     )

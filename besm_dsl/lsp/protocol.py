@@ -17,8 +17,8 @@ from besm_dsl.syntax.characters import for_showing
 # Python's codec for each encoding, and the bytes in one of its units.
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 _OFFER_KINDS = {
-    "entry": types.CompletionItemKind.Class,
-    "option": types.CompletionItemKind.EnumMember,
+    "entry": types.CompletionItemKind.Value,
+    "option": types.CompletionItemKind.Property,
     "key": types.CompletionItemKind.Keyword,
     "value": types.CompletionItemKind.Value,
 }

@@ -1,8 +1,8 @@
 """Answers an editor's requests, and sends diagnostics whenever they may have changed."""
 
 import asyncio
+import gc
 import time
-from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -11,8 +11,9 @@ from pygls.exceptions import FeatureNotificationError, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
+from besm_dsl import rulesets
 from besm_dsl.lsp.completion import complete
-from besm_dsl.lsp.formatting import may_hold
+from besm_dsl.lsp.formatting import tidied
 from besm_dsl.lsp.hints import hints_of
 from besm_dsl.lsp.hover import hover_at
 from besm_dsl.lsp.problems import problems_of
@@ -21,8 +22,9 @@ from besm_dsl.lsp.references import definition_at
 from besm_dsl.lsp.symbols import outline_of_file
 from besm_dsl.lsp.workspace import Workspace
 from besm_dsl.project.analysis import Analysis
+from besm_dsl.project.built_in import built_in
 from besm_dsl.source import Span
-from besm_dsl.syntax.formatter import CannotFormat, format_text
+from besm_dsl.syntax.formatter import CannotFormat
 from besm_dsl.version import VERSION
 
 # Not every editor can watch files, and none watches above the folder that it has open.
@@ -94,6 +96,12 @@ server = Server()
 
 @server.feature(types.INITIALIZED)
 def _initialized(params: types.InitializedParams) -> None:
+    # A half-typed name is looked for in every edition, and should not wait for them to load.
+    for name in rulesets.names():
+        built_in(name)
+    # Small, frequent collections keep any one keystroke from paying for the garbage of many.
+    gc.freeze()
+    gc.set_threshold(2_000)
     server.watch_disk()
 
 
@@ -166,15 +174,17 @@ def _outline(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
 @server.feature(types.TEXT_DOCUMENT_FORMATTING)
 def _format(params: types.DocumentFormattingParams) -> list[types.TextEdit]:
     analysis, translator = server.look_at(params.text_document)
-    # The syntax errors are already marked in the file.
-    if analysis.document.diagnostics:
-        return []
     text, source = server.open.files[params.text_document.uri].text.removeprefix("\ufeff"), translator.source
+    # A file that is too large or not text has no source to replace.
+    if not source.text:
+        return []
     try:
-        tidy = format_text(text, partial(may_hold, analysis=analysis))
+        tidy = tidied(text, lambda: analysis)
     except CannotFormat as refusal:
-        server.window_show_message(
-            types.ShowMessageParams(types.MessageType.Warning, f"Not tidied: {refusal}")
-        )
+        # Syntax errors are already marked in the file.
+        if not refusal.diagnostics:
+            server.window_show_message(
+                types.ShowMessageParams(types.MessageType.Warning, f"Not tidied: {refusal}")
+            )
         return []
     return [] if tidy == text else [translator.edit(Span(source, 0, len(source.text)), tidy)]

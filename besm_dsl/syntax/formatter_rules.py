@@ -16,7 +16,7 @@ _OPERANDS = ("NUMBER", "STRING", "NAME", *_CLOSING)
 _AS_TYPED = ("NAME", "STRING", "TEXT", "TITLE", "WORDS")
 _UP_TO_OPENING = re.compile(r"(?: *#.*)?\s*(?=\{)")
 _UP_TO_CLOSING = re.compile(r"(?:[\s,;]|#.*)*+")
-_COMMA_IN_LIST = re.compile(r'(["“][^"“”]*["”])| *([,;]) *')
+_COMMA_IN_LIST = re.compile(r'(["“][^"“”]*["”])| *+([,;]) *| +')
 
 
 def write_definition(page: Page, definition: Definition) -> None:
@@ -100,7 +100,9 @@ def _spelling(page: Page, token: Token) -> str:
 
 
 def _list(typed: str, indent: int) -> str:
-    spaced = _COMMA_IN_LIST.sub(lambda found: found[1] or f"{found[2]} ", typed[1:-1].replace("\t", " "))
+    spaced = _COMMA_IN_LIST.sub(
+        lambda found: found[1] or f"{found[2] or ''} ", typed[1:-1].replace("\t", " ")
+    )
     first, *rest = (line.strip(" ") for line in spaced.split("\n"))
     inside = [" " * (indent + STEP) + line for line in rest if line]
     closing = [" " * indent] if rest and not rest[-1] else []

@@ -75,3 +75,10 @@ async def test_a_campaign_decides_what_a_player_is_offered(editor):
     assert {"Speed", "points:", "earned:", "define"}.isdisjoint(offers)
     assert {"Speed", "points:"} <= set(await editor.offers("npc: Boss\n‸", "npcs/boss.besm"))
     assert {"max level:", "define"} <= set(await editor.offers(campaign + "‸", "campaign.besm"))
+
+
+async def test_an_options_price_follows_the_campaign(editor):
+    for rate in (1, 2):
+        rule = f"define attribute Deck {{ cost: 1, option hot {{ rate += {rate} }} }}"
+        await editor.type(f"campaign: Nights\n{rule}", "campaign.besm")
+        assert (await editor.offers("character: Mika\nDeck 1 (‸"))["hot"].detail == f"+{rate} per level"

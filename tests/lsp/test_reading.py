@@ -64,7 +64,7 @@ async def test_users_text_in_a_hover_stays_text(editor):
 
 
 async def test_a_templates_hover_lists_its_entries_and_no_secret(editor):
-    write(editor.folder, {"campaign.besm": CAMPAIGN})
+    write(editor.folder, {"campaign.besm": CAMPAIGN + "and a traitor\n"})
     assert await editor.hover("character: A\ntemplates: Cat‸girl") == "**Template Catgirl**: Body 1, Speed 2"
 
 
