@@ -59,8 +59,10 @@ def analyze(path: Path, project: Project) -> Analysis:
     problems = [*campaign.problems, *project.second_campaigns(over)] if campaign else []
     real = project.files.resolve(path)
     if outline.campaign and path not in over and not (campaign and real in campaign.paths):
+        # One beside the governing campaign is a spare, for --campaign. One below it is a second.
+        is_second = bool(over) and over[0].parent in path.parent.parents
         campaign = project.campaign(path)
-        problems = list(campaign.problems)
+        problems = [*campaign.problems, *(project.second_campaigns([over[0], path]) if is_second else ())]
     file = _File(outline, real, root, project, campaign, problems)
     if campaign and (outline.campaign or path in over or (real in campaign.paths and not outline.sheets)):
         if campaign.table:

@@ -46,9 +46,9 @@ class Project:
 
     def campaigns_over(self, path: Path) -> list[Path]:
         """List the campaign files in a file's folder and above, outermost first. That one governs."""
-        if self._named_campaign:
-            return [self._named_campaign]
         found = [each for folder in reversed(path.parents) for each in self._look_in(folder)[1]]
+        if named := self._named_campaign:
+            return found[found.index(named) :] if named in found else [named]
         real = self.files.resolve(path.parent) / path.name
         return found or (self.campaigns_over(real) if real != path else [])
 

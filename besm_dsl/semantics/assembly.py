@@ -8,9 +8,10 @@ from besm_dsl.names import by_key, listed, match_key, nearly, suggest
 from besm_dsl.rules import vocabulary
 from besm_dsl.rules.rule import ENTRY_KINDS, Rule
 from besm_dsl.semantics.cells import Push
+from besm_dsl.semantics.frame import Frame
+from besm_dsl.semantics.holding import Holding, Taken
 from besm_dsl.semantics.listing import Context, Listing, Passage
 from besm_dsl.semantics.reading import read_block
-from besm_dsl.semantics.scopes import Frame, Holding, Taken
 from besm_dsl.source import Span
 from besm_dsl.syntax.rule_tree import Constant
 from besm_dsl.syntax.tree import Entry

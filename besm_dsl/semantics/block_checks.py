@@ -6,7 +6,7 @@ from besm_dsl.diagnostics import Code, Diagnostic, Fix, Note
 from besm_dsl.names import listed
 from besm_dsl.numbers import Number, counted, show_number
 from besm_dsl.rules.formulas import Unknown, as_number, as_text
-from besm_dsl.semantics.scopes import Frame
+from besm_dsl.semantics.frame import Frame
 from besm_dsl.semantics.working import working_of
 from besm_dsl.source import Span
 

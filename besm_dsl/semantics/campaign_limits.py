@@ -6,8 +6,9 @@ from besm_dsl.diagnostics import Code, Diagnostic, Note
 from besm_dsl.names import match_key
 from besm_dsl.numbers import Number, show_number
 from besm_dsl.semantics.block_checks import title_of
+from besm_dsl.semantics.frame import Frame
+from besm_dsl.semantics.holding import Holding
 from besm_dsl.semantics.listing import Context
-from besm_dsl.semantics.scopes import Frame, Holding
 from besm_dsl.semantics.settings import Bounds
 from besm_dsl.source import Span
 

@@ -10,8 +10,9 @@ from besm_dsl.rulesets import is_built_in
 from besm_dsl.semantics import block_checks, campaign_limits, entry_checks
 from besm_dsl.semantics.assembly import frames_in
 from besm_dsl.semantics.cells import Speaker
+from besm_dsl.semantics.frame import Frame
+from besm_dsl.semantics.holding import Holding
 from besm_dsl.semantics.listing import Context
-from besm_dsl.semantics.scopes import Frame, Holding
 from besm_dsl.source import Span
 from besm_dsl.syntax.rule_tree import Check
 

@@ -6,9 +6,9 @@ from besm_dsl.rules.rule import ENTRY_KINDS, Rule
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.semantics.assembly import assemble, frames_in
 from besm_dsl.semantics.checks import check_sheet
+from besm_dsl.semantics.frame import Frame
 from besm_dsl.semantics.freezing import freeze
 from besm_dsl.semantics.listing import Context, Passage, SheetText
-from besm_dsl.semantics.scopes import Frame
 from besm_dsl.semantics.settings import Earned, Settings
 from besm_dsl.semantics.sheet import Edition, Sheet
 from besm_dsl.semantics.slips import check_swallowed

@@ -9,8 +9,8 @@ from besm_dsl.rules.formulas import as_number, as_text, evaluate
 from besm_dsl.rules.rule import Rule
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.rulesets import is_built_in
+from besm_dsl.semantics.holding import Holding, Taken
 from besm_dsl.semantics.listing import Stated
-from besm_dsl.semantics.scopes import Holding, Taken
 from besm_dsl.semantics.wording import level_word
 from besm_dsl.semantics.working import price_working
 

@@ -5,7 +5,8 @@ from copy import copy
 
 from besm_dsl.names import match_key
 from besm_dsl.semantics.cells import Speaker
-from besm_dsl.semantics.scopes import Frame, Holding
+from besm_dsl.semantics.frame import Frame
+from besm_dsl.semantics.holding import Holding
 
 _USED_IN_PLAY = ("damage", "initiativeedge")
 

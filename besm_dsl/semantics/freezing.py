@@ -10,9 +10,10 @@ from besm_dsl.rules.rule import Rule
 from besm_dsl.semantics.cells import Cells, Push, apply
 from besm_dsl.semantics.details import read_details
 from besm_dsl.semantics.forms import kept_by
+from besm_dsl.semantics.frame import Frame
+from besm_dsl.semantics.holding import Holding, Taken
 from besm_dsl.semantics.listing import Context, Picked
 from besm_dsl.semantics.parentheses import sign_of
-from besm_dsl.semantics.scopes import Frame, Holding, Taken
 from besm_dsl.semantics.sheet import (
     Attack,
     Block,

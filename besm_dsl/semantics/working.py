@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from besm_dsl.rules.formulas import Fault, Result, Unknown, as_text, branch_taken, evaluate
 from besm_dsl.semantics.cells import Cells, Push, Speaker, Step, apply
-from besm_dsl.semantics.scopes import Frame, Holding, Taken, frame_of, walk
+from besm_dsl.semantics.frame import Frame
+from besm_dsl.semantics.holding import Holding, Taken
+from besm_dsl.semantics.paths import walk
 from besm_dsl.semantics.wording import level_word
 from besm_dsl.syntax.rule_tree import Aggregate, Binary, Call, Conditional, Formula, Name, Table, Text
 
@@ -144,7 +146,7 @@ class _Writer:
             return self._entry_value(node, key, word, value)
         if node is None:
             return _Term(value)
-        frame = frame_of(node)
+        frame = node.frame
         rule = frame.context.ruleset.meaning(key)
         if (frame.place and key in frame.place.values) or (rule and rule.flag("hidden")):
             holder = next((each for each in _owners(frame) if each.own(key) is not None), frame)
