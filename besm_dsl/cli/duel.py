@@ -27,7 +27,7 @@ def command(
     """Work out the exact chance that each of two fighters wins."""
     table = Table(where(campaign, root))
     with refusals():
-        a, _ = table.actor(file_a, sheet_a, "--sheet-a")
-        b, _ = table.actor(file_b, sheet_b, "--sheet-b")
+        a = table.actor(file_a, sheet_a, "--sheet-a")
+        b = table.actor(file_b, sheet_b, "--sheet-b")
         result = duel(a, b, attack_a, attack_b)
     report(form, duel_data(result), partial(duel_lines, result))

@@ -3,17 +3,19 @@
 import io
 import sys
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from besm_dsl.cli import console
-from besm_dsl.cli.batch import Outcome, Tally, unreadable
+from besm_dsl.cli.batch import Outcome, Tally, run_each, unreadable
 from besm_dsl.cli.inputs import CampaignOption, GmOption, Paths, RootOption, Where, find_inputs, where
 from besm_dsl.cli.loading import sound_sheets
 from besm_dsl.project.analysis import analyze
 from besm_dsl.project.files import is_besm
+from besm_dsl.project.project import Project
 from besm_dsl.render.findings import Finding, findings_of
 from besm_dsl.render.json_sheet import sheet_data
 from besm_dsl.render.reports import JSON_FORMAT, as_json
@@ -67,18 +69,21 @@ def _as_stat_blocks(paths: list[str], place: Where, form: Format, *, gm: bool) -
 
 def _as_json(paths: list[str], place: Where, *, gm: bool, for_file: bool) -> tuple[str, Tally]:
     inputs = find_inputs(paths)
-    project, tally = place.project(), Tally(failed=inputs.failed)
+    tally = Tally(failed=inputs.failed)
     sheets: list[dict[str, object]] = []
     findings: list[Finding] = []
-    for each in inputs.files:
-        try:
-            analysis = analyze(each.path, project)
-        except OSError as error:
-            tally.take(unreadable(each.path, error))
-            continue
-        sheets += [sheet_data(sheet, gm=gm) for sheet in analysis.sheets]
-        findings += tally.take(Outcome(findings_of(analysis.diagnostics)))
+    for outcome, found in run_each(partial(_export_file, gm=gm), [each.path for each in inputs.files], place):
+        sheets += found
+        findings += tally.take(outcome)
     if for_file and tally.errors:
         console.complain(f"the export lists {tally.problems}; besmc check shows them")
     data = {"format": JSON_FORMAT, "sheets": sheets, "diagnostics": [as_json(each) for each in findings]}
     return console.json_text(data, for_file=for_file), tally
+
+
+def _export_file(project: Project, path: Path, *, gm: bool) -> tuple[Outcome, list[dict[str, object]]]:
+    try:
+        analysis = analyze(path, project)
+    except OSError as error:
+        return unreadable(path, error), []
+    return Outcome(findings_of(analysis.diagnostics)), [sheet_data(sheet, gm=gm) for sheet in analysis.sheets]

@@ -64,7 +64,7 @@ def _path_of(file: str | None, starts_campaign: bool) -> Path:
     if file and is_besm(Path(file)):
         return Path(file)
     if starts_campaign:
-        return Path("" if file in (None, Path(FILE_NAME).stem) else file or "") / FILE_NAME
+        return Path(file if file and file + SUFFIX != FILE_NAME else "") / FILE_NAME
     if not file or os.path.isdir(file) or file.endswith(("/", os.sep)):
         console.stop("name the file to write, as in: besmc new hero.besm")
     return Path(file + SUFFIX)

@@ -12,11 +12,10 @@ import typer
 from besm_dsl.cli import console
 from besm_dsl.cli.batch import Outcome, Tally, unreadable
 from besm_dsl.cli.inputs import Where, find_inputs
-from besm_dsl.play.actor import Actor, CannotPlayError, choose_actor
+from besm_dsl.play.actor import Actor, CannotPlayError, actors_of, choose_actor
 from besm_dsl.project.analysis import analyze
 from besm_dsl.render.findings import findings_of
 from besm_dsl.render.reports import Painter, painter
-from besm_dsl.rules.ruleset import Ruleset
 
 
 class Format(StrEnum):
@@ -37,7 +36,7 @@ class Table:
         self._project = where.project()
         self._tally = Tally()
 
-    def actor(self, file: str, name: str | None, flag: str) -> tuple[Actor, Ruleset]:
+    def actor(self, file: str, name: str | None, flag: str) -> Actor:
         """Ends the command if the file has errors, since any figure of it might then be wrong."""
         if Path(file).is_dir():
             console.stop(f"{file} is a folder: name one sheet's file")
@@ -52,8 +51,7 @@ class Table:
             raise typer.Exit(self._tally.status())
         if not analysis.sheets:
             console.stop(f"there is no character, npc or mecha in {file}")
-        actor, sheet = choose_actor(analysis.sheets, name, flag)
-        return actor, analysis.in_force_at(sheet.span.start).ruleset
+        return choose_actor(actors_of(analysis), name, flag)
 
 
 @contextmanager

@@ -48,8 +48,8 @@ def command(
 ) -> None:
     """Roll the dice for a sheet, with the working and the exact chance."""
     with refusals():
-        actor, ruleset = Table(where(campaign, root)).actor(file, sheet, "--sheet")
+        actor = Table(where(campaign, root)).actor(file, sheet, "--sheet")
         request = Request(" ".join(name), modifier, skill, specialisation, stat, edge)
-        check = check_for(actor, ruleset, request)
+        check = check_for(actor, request)
         thrown = throw(actor.edition, check, target, Random(seed))
     report(form, roll_data(actor, check, thrown), partial(roll_lines, actor, check, thrown))

@@ -44,7 +44,8 @@ class Rulebook(NamedTuple):
         if named := self.named(typed):
             return [part for rule in named for part in self._card(rule)]
         for kind, title in KIND_TITLES.items():
-            if key in (kind, f"{kind}s", match_key(title)):
+            # Whoever asks for "attack" wants more than the one that is free.
+            if kind != "attack" and key in (kind, f"{kind}s", match_key(title)):
                 return list(self.listing(self.rules(kind)))
         if key in ("house", "houserules"):
             return list(self.listing(filter(is_house_rule, self.everything())))

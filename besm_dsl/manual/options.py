@@ -15,7 +15,7 @@ from besm_dsl.semantics.wording import level_word
 # High enough that no least price or damage hides what an option takes away.
 _LEVEL_TRIED = 6
 # What an option is paid for with, where it is not paid for in points.
-_TRADED_VALUES = ("damage", "stops")
+_TRADED_VALUES = {"damage": "damage", "stops": "damage stopped"}
 
 
 class OptionCard(NamedTuple):
@@ -45,6 +45,8 @@ def describe_option(option: Rule, rule: Rule, ruleset: Ruleset, genre: str | Non
             if (plain := trial.purchase(level)) and (taken := trial.purchase(level, [option]))
         }
         said = [choice.does for _, taken in tried.values() for choice in taken.options[:1]]
+        if not any(said) and not rule.has_levels:
+            said = [taken.does for plain, taken in tried.values() if taken.does != plain.does]
         if said and said[0]:
             does = said[0] if len(set(said)) == 1 else f"{said[0]} (at {level_word(rule.kind)} {top})"
         cost = ", ".join(_costs(tried, level_word(rule.kind)))
@@ -72,15 +74,16 @@ def _costs(tried: dict[int, tuple[Purchase, Purchase]], word: str) -> Iterator[s
         if not shift or (key in _TRADED_VALUES and any(shifts.get("level", {}).values())):
             continue
         noun = {"cost": "point", "level": "effective level"}.get(key)
+        what = "price" if key == "cost" else noun or _TRADED_VALUES[key]
         if len(set(by_level.values())) == 1:
             size = magnitude(shift)
             yield ("+" if shift > 0 else "-") + (
-                counted(size, noun) if noun else f"{show_number(size)} {key}"
+                counted(size, noun) if noun else f"{show_number(size)} {what}"
             )
         elif shift % level == 0 and all(each * level == shift * at for at, each in by_level.items()):
-            yield f"{show_signed(shift // level)} {'' if key == 'cost' else f'{noun or key} '}per {word}"
+            yield f"{show_signed(shift // level)} {'' if key == 'cost' else f'{what} '}per {word}"
         else:
-            yield f"changes the {'price' if key == 'cost' else noun or key}"
+            yield f"changes the {what}"
 
 
 def _figures(purchase: Purchase) -> dict[str, Number]:

@@ -26,6 +26,7 @@ class Offer(NamedTuple):
     attributes: Sequence[str] = ()
     skills: Sequence[str] = ()
     defects: Sequence[str] = ()
+    remedies: Sequence[Sequence[str]] = ()  # a section and a line, taken only where it ends a problem
 
 
 class _Draft(NamedTuple):
@@ -66,15 +67,15 @@ def sheet_starter(
             break
         if (found := faults(other)) < fewest:
             draft, fewest = other, found
-    for section, lines in (
-        ("defects", offer.defects),
-        ("attributes", offer.attributes),
-        ("skills", offer.skills),
+    examples = {"defects": offer.defects, "attributes": offer.attributes, "skills": offer.skills}
+    for entry in (
+        *((section, line) for section, line in offer.remedies),
+        *((section, line) for section, lines in examples.items() for line in lines),
     ):
-        for line in lines:
-            fuller = draft._replace(entries=(*draft.entries, (section, line)))
-            if (found := faults(fuller)) <= fewest:
-                draft, fewest = fuller, found
+        fuller = draft._replace(entries=(*draft.entries, entry))
+        found = faults(fuller)
+        if found < fewest or (found == fewest and entry[1] in examples[entry[0]]):
+            draft, fewest = fuller, found
     return draft.text
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from besm_dsl.diagnostics import Code, Diagnostic
 from besm_dsl.numbers import Number
 from besm_dsl.rules.formulas import Unknown
 from besm_dsl.rules.rule import ENTRY_KINDS, Rule
@@ -11,10 +10,10 @@ from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.semantics.assembly import assemble
 from besm_dsl.semantics.freezing import freeze
 from besm_dsl.semantics.listing import Context, Passage
-from besm_dsl.semantics.scopes import Frame
+from besm_dsl.semantics.frame import Frame
 from besm_dsl.semantics.settings import Settings
-from besm_dsl.semantics.sheet import Block, Portrait, Purchase
-from besm_dsl.syntax.tree import Entry, Field, Level, Quoted, Section, Statement
+from besm_dsl.semantics.sheet import Block, Purchase
+from besm_dsl.syntax.tree import Entry, Level, Quoted, Section, Statement
 
 USUAL_STAT = 4
 
@@ -51,7 +50,7 @@ class Trial:
             [Section(f"{rule.kind}s", span), entry] if rule.kind in ENTRY_KINDS else []
         )
         statements += (Entry(each.name, span, span, Level(stat, span)) for each in stats)
-        context = Context(self.ruleset, Settings(), {}, list, _no_portrait)
+        context = Context(self.ruleset, Settings(), {}, list)
         frame = assemble([Passage(tuple(statements))], self._place(), context, span)
         frame.genre = self.genre
         return frame
@@ -60,7 +59,3 @@ class Trial:
         """A pool has no figures of its own, so what belongs in one is tried on its owner."""
         place = self.ruleset.find("place", self.rule.choice("in", "character"))
         return place if place and place.choice("values") == "own" else self.ruleset.find("place", "character")
-
-
-def _no_portrait(field: Field) -> Portrait | Diagnostic:
-    return Diagnostic(Code.BAD_PORTRAIT, field.span, "a made-up character has no picture")

@@ -5,7 +5,10 @@ from typing import NamedTuple, TypeVar
 
 from besm_dsl.names import by_key, listed, match_key, suggest
 from besm_dsl.numbers import Number
-from besm_dsl.semantics.sheet import Attack, Block, Edition, Figure, Purchase, Sheet
+from besm_dsl.project.analysis import Analysis
+from besm_dsl.rules.rule import Rule
+from besm_dsl.rules.ruleset import Ruleset
+from besm_dsl.semantics.sheet import Attack, Block, Edition, Figure, Purchase
 
 Thing = TypeVar("Thing")
 
@@ -19,8 +22,10 @@ class CannotPlayError(Exception):
 class Actor(NamedTuple):
     name: str
     edition: Edition
+    ruleset: Ruleset
     block: Block
     pilot: "Actor | None" = None  # lends its stats and combat values to a block that has no stats
+    body: "Actor | None" = None  # whose form this is, and whose entries it keeps
 
     @property
     def stats(self) -> Mapping[str, Figure]:
@@ -46,13 +51,18 @@ class Actor(NamedTuple):
             inside = purchase.contents
             if inside and inside.stands_alone and not inside.stats and match_key(inside.place) != "mecha":
                 yield purchase, inside
-                yield from self._replace(block=inside).carried()
+                yield from self._replace(block=inside, body=None).carried()
 
     def blocks(self) -> list[Block]:
         return [self.block, *(block for _, block in self.carried())]
 
     def purchases(self) -> list[Purchase]:
-        return [purchase for block in self.blocks() for purchase in block.walk(into_separate=False)]
+        own = [purchase for block in self.blocks() for purchase in block.walk(into_separate=False)]
+        if self.body is None:
+            return own
+        given_up = {(each.name, each.label) for each in own if (each.effective_level.number or 0) < 0}
+        kept = (each for each in self.body.purchases() if each.contents is not self.block)
+        return [each for each in (*own, *kept) if (each.name, each.label) not in given_up]
 
     def attacks(self) -> list[Attack]:
         """List those that are rolled and do a known damage."""
@@ -63,8 +73,13 @@ class Actor(NamedTuple):
             if all(key in attack.values for key in ("roll", "total_damage"))
         ]
 
+    def rule_of(self, purchase: Purchase) -> Rule | None:
+        return self.ruleset.find(purchase.kind, match_key(purchase.name))
+
     def initiative_edge(self) -> int:
-        return sum(int(number_in(purchase.values, "initiative_edge")) for purchase in self.purchases())
+        if self.pilot and not self.own_figure("initiative"):
+            return self.pilot.initiative_edge()
+        return self.block.initiative_edge
 
 
 def number_in(values: Mapping[str, Figure], key: str, otherwise: Number = 0) -> Number:
@@ -72,31 +87,45 @@ def number_in(values: Mapping[str, Figure], key: str, otherwise: Number = 0) -> 
     return otherwise if number is None else number
 
 
-def choose_actor(sheets: Sequence[Sheet], name: str | None, flag: str) -> tuple[Actor, Sheet]:
+def actors_of(analysis: Analysis) -> list[Actor]:
+    return [
+        Actor(sheet.name, sheet.edition, analysis.in_force_at(sheet.span.start).ruleset, sheet.block)
+        for sheet in analysis.sheets
+    ]
+
+
+def choose_actor(sheets: Sequence[Actor], name: str | None, flag: str) -> Actor:
     """Find a sheet, or something on one, by name. `flag` is how the player names one."""
-    tops = [(Actor(sheet.name, sheet.edition, sheet.block), sheet) for sheet in sheets]
     if name is None:
-        if len(tops) > 1:
-            raise CannotPlayError(
-                f"this file has several sheets: add {flag} with {_some_of(sheet.name for sheet in sheets)}"
-            )
-        return tops[0]
-    inner = [(each, sheet) for top, sheet in tops for each in _within(top)]
+        if len(sheets) > 1:
+            names = _some_of(sheet.name for sheet in sheets)
+            raise CannotPlayError(f"this file has several sheets: add {flag} with {names}")
+        return sheets[0]
     # A form may bear its owner's name, and the sheet itself is then the one meant.
-    is_top = any(match_key(sheet.name) == match_key(name) for sheet in sheets)
-    return pick(name, [(pair[0].name, pair) for pair in (tops if is_top else tops + inner)], "sheet")
+    is_sheet = any(match_key(sheet.name) == match_key(name) for sheet in sheets)
+    inner = [] if is_sheet else [each for sheet in sheets for each in _within(sheet)]
+    return pick(name, [(each.name, each) for each in (*sheets, *inner)], "sheet")
 
 
-def pick(typed: str, choices: Sequence[tuple[str, Thing]], what: str) -> Thing:
-    """Match as names do. A near miss is an error with a suggestion, never a guess."""
+def pick(typed: str, choices: Sequence[tuple[str, Thing]], what: str, offered: Sequence[str] = ()) -> Thing:
+    """Match as names do. A near miss is an error with a suggestion, never a guess.
+
+    `offered` are the names to list, where the choices hold several for each thing.
+    """
     found = [thing for name, thing in choices if match_key(name) == match_key(typed)]
     if len(found) > 1:
-        raise CannotPlayError(f"more than one {what} is called {typed}: give each a name of its own")
+        raise CannotPlayError(f"more than one {what} is called {typed}: use a name that only one has")
     if found:
         return found[0]
     names = by_key(name for name, _ in choices)
     meant = suggest(typed, names)
-    advice = f": did you mean {meant}?" if meant else f": choose {_some_of(names.values())}" if names else ""
+    advice = (
+        f": did you mean {meant}?"
+        if meant
+        else f": choose {_some_of(offered or names.values())}"
+        if names
+        else ""
+    )
     raise CannotPlayError(f"there is no {what} called {typed}{advice}")
 
 
@@ -109,8 +138,9 @@ def _some_of(names: Iterable[str]) -> str:
 def _within(owner: Actor) -> Iterator[Actor]:
     for purchase in owner.block.walk(into_separate=False):
         if (inside := purchase.contents) and inside.stands_alone:
-            actor = Actor(
-                purchase.label or purchase.name, owner.edition, inside, None if inside.stats else owner
-            )
+            place = owner.ruleset.find("place", match_key(inside.place))
+            body = owner if place and place.choice("values") == "layered" else None
+            pilot = None if inside.stats else owner
+            actor = owner._replace(name=purchase.label or purchase.name, block=inside, pilot=pilot, body=body)
             yield actor
             yield from _within(actor)

@@ -46,7 +46,8 @@ def defender_of(actor: Actor) -> Defender:
     if not health or health < 0:
         raise CannotPlayError(f"{actor.name} has no Health to lose")
     # Of two suits of armor or two force fields, only the stronger counts.
-    armor = max(_own(actor._replace(block=block), "armor") or 0 for block in actor.blocks())
+    worn = [block for each in (actor, actor.body) if each for _, block in each.carried()]
+    armor = max(_own(actor._replace(block=block), "armor") or 0 for block in (actor.block, *worn))
     fields = [each for each in actor.purchases() if "field_loss" in each.values]
     field = max(fields, key=lambda each: number_in(each.values, "stops"), default=None)
     return Defender(

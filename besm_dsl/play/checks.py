@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from besm_dsl.names import match_key
+from besm_dsl.names import by_key, match_key
 from besm_dsl.numbers import Number, magnitude, show_number
 from besm_dsl.play.actor import Actor, CannotPlayError, number_in, pick
-from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.semantics.sheet import Attack, Purchase
 
 INITIATIVE = "initiative"
@@ -51,8 +50,8 @@ class Check(NamedTuple):
         return self._replace(terms=(*self.terms, Term(name, amount))) if amount else self
 
 
-def check_for(actor: Actor, ruleset: Ruleset, request: Request) -> Check:
-    finder = _Finder(actor, ruleset)
+def check_for(actor: Actor, request: Request) -> Check:
+    finder = _Finder(actor)
     subject = finder.subject(request.name)
     if isinstance(subject, Purchase):
         if request.skill:
@@ -73,9 +72,9 @@ def check_for(actor: Actor, ruleset: Ruleset, request: Request) -> Check:
 
 
 class _Finder:
-    def __init__(self, actor: Actor, ruleset: Ruleset) -> None:
+    def __init__(self, actor: Actor) -> None:
         self.actor = actor
-        self.ruleset = ruleset
+        self.ruleset = actor.ruleset
         purchases = [*actor.purchases(), *(actor.pilot.purchases() if actor.pilot else ())]
         self.skills = [each for each in purchases if _is_skill(each)]
 
@@ -100,7 +99,8 @@ class _Finder:
             typed = rule.title
         # These were tried above, and are here to be suggested.
         always = [(name, Check(name, ())) for name in ("attack", "defence", INITIATIVE, *self.actor.stats)]
-        return pick(typed, [*always, *own], "roll")
+        offered = [name for name, each in (*always, *own) if isinstance(each, Check)]
+        return pick(typed, [*always, *own], "roll", [*offered, *map(self._title, self.skills)])
 
     def skill_check(self, skill: Purchase, stat: str | None) -> Check:
         if stat:
@@ -111,8 +111,8 @@ class _Finder:
             base = usual
         else:
             example = next(iter(self.actor.stats), "Body")
-            raise CannotPlayError(f"{_skill_name(skill)} goes with any stat: add one, as in --stat {example}")
-        check = Check(_skill_name(skill), (base,), int(number_in(skill.values, "edge")))
+            raise CannotPlayError(f"{self._title(skill)} goes with any stat: add one, as in --stat {example}")
+        check = Check(self._title(skill), (base,), int(number_in(skill.values, "edge")))
         return check.plus(check.name, self._bonus(skill))
 
     def helping_skill(self, check: Check, request: Request) -> Purchase | None:
@@ -131,15 +131,31 @@ class _Finder:
         if check.base == INITIATIVE:
             raise CannotPlayError("no skill adds to initiative")
         is_counted = check.attack is not None and skill.name in check.attack.values["roll"].working
-        return check if is_counted else check.plus(_skill_name(skill), self._bonus(skill))
+        return check if is_counted else check.plus(self._title(skill), self._bonus(skill))
 
     def _named_skills(self) -> list[tuple[str, Purchase]]:
-        """A skill answers to its name, its label, or both."""
-        return [
-            (name, skill)
-            for skill in self.skills
-            for name in dict.fromkeys((_skill_name(skill), skill.name, *_subjects(skill)))
-        ]
+        """A skill answers to its name, its subject, or both."""
+        named = []
+        for skill in self.skills:
+            subjects = self._subjects(skill)
+            both = (f"{a} {b}" for each in subjects for a, b in ((skill.name, each), (each, skill.name)))
+            named += [(name, skill) for name in by_key((skill.name, *subjects, *both)).values()]
+        return named
+
+    def _subjects(self, skill: Purchase) -> list[str]:
+        """Give what tells it from others of its name: its label, and the option that it had to choose."""
+        rule = self.actor.rule_of(skill)
+        group = rule.choice("needs option") if rule else ""
+        fields = (
+            [each.title for each in rule.options.values() if each.choice("group") == group]
+            if rule and group
+            else []
+        )
+        chosen = (text for each in skill.options if each.name in fields for text in (each.detail, each.name))
+        return list(filter(None, (skill.label, *chosen)))
+
+    def _title(self, skill: Purchase) -> str:
+        return next((f"{skill.name} ({subject})" for subject in self._subjects(skill)), skill.name)
 
     def _attack_check(self, attack: Attack) -> Check:
         roll = attack.values["roll"]
@@ -153,7 +169,7 @@ class _Finder:
         return Term(name, self.actor.number(key, name) if stat is None else stat.number or 0)
 
     def _usual_base(self, skill: Purchase) -> Term | None:
-        rule = self.ruleset.find(skill.kind, match_key(skill.name))
+        rule = self.actor.rule_of(skill)
         names, averaged = self.ruleset.stats_of(rule) if rule else ([], False)
         rules = filter(None, (self.ruleset.meaning(match_key(name)) for name in names))
         terms = [self._base(each.key) for each in rules]
@@ -164,6 +180,9 @@ class _Finder:
 
     def _bonus(self, skill: Purchase) -> Number:
         """Take it from the sheet's own figure, so that whatever else adds to the roll is kept."""
+        lender = self.actor.pilot or self.actor.body
+        if lender and any(each is skill for each in _Finder(lender).skills):
+            return _Finder(lender)._bonus(skill)
         usual = self._usual_base(skill)
         if "roll" not in skill.values:
             return skill.effective_level.number or 0
@@ -171,12 +190,5 @@ class _Finder:
 
 
 def _is_skill(purchase: Purchase) -> bool:
-    return "damage" not in purchase.values and (purchase.kind == "skill" or "roll" in purchase.values)
-
-
-def _subjects(skill: Purchase) -> list[str]:
-    return [skill.label] if skill.label else []
-
-
-def _skill_name(skill: Purchase) -> str:
-    return " ".join((skill.name, *_subjects(skill)))
+    """An attribute with a roll of its own, such as a group of skills, is rolled as a skill is."""
+    return (purchase.kind == "skill" or "roll" in purchase.values) and "damage" not in purchase.values

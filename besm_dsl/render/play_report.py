@@ -28,9 +28,11 @@ def roll_lines(actor: Actor, check: Check, throw: Throw, paint: Painter) -> Iter
         yield f"Chance  {show_chance(throw.chance)} ({throw.chance.numerator} in {throw.chance.denominator})"
     keeps_all = len(throw.kept) == len(throw.dice)
     faces = " + ".join(map(str, throw.dice if keeps_all else throw.kept))
-    thrown = faces if keeps_all else f"{', '.join(map(str, throw.dice))}; keeping {faces}"
+    if not keeps_all:
+        kept = "best" if check.edge > 0 else "worst"
+        yield f"Thrown  {', '.join(map(str, throw.dice))}, keeping the {kept}"
     bonus = "" if throw.bonus is None else f" {show_signed(throw.bonus)[0]} {show_signed(throw.bonus)[1:]}"
-    yield f"Dice    {thrown}{bonus} = {show_number(throw.total)}"
+    yield f"Dice    {faces}{bonus} = {show_number(throw.total)}"
     if throw.success is not None:
         edition, natural = actor.edition, sum(throw.kept)
         always = (
@@ -60,15 +62,17 @@ def roll_data(actor: Actor, check: Check, throw: Throw) -> dict[str, object]:
 
 
 def duel_lines(duel: Duel, paint: Painter) -> Iterator[str]:
+    a, b = (side.actor.name for side in duel.sides)
+    names = (f"{a} (A)", f"{b} (B)") if a == b else (a, b)
     if duel.odds.rounds is None:
         yield paint("strong", "Neither can hurt the other, so neither wins.")
     else:
         can_go_either_way = all(side.blows.runs for side in duel.sides)
-        for side, wins in zip(duel.sides, duel.odds.wins, strict=True):
-            yield paint("strong", f"{side.actor.name} wins {_percentage(wins, can_go_either_way)}")
+        for name, wins in zip(names, duel.odds.wins, strict=True):
+            yield paint("strong", f"{name} wins {_percentage(wins, can_go_either_way)}")
         yield f"The fight lasts {duel.odds.rounds:,.1f} rounds on average."
-    for side in duel.sides:
-        yield from ("", paint("strong", side.actor.name))
+    for name, side in zip(names, duel.sides, strict=True):
+        yield from ("", paint("strong", name))
         yield f"  Stands on  {', '.join(_guard(side))}"
         yield f"  Is first   in {show_chance(side.goes_first)} of rounds"
         yield from _attack_lines(side.blows)

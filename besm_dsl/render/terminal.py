@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from rich import box
+from rich.columns import Columns
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.panel import Panel as Frame
@@ -17,7 +18,6 @@ from besm_dsl.render.view_rows import AttackRow, Entry, Field, Panel, SheetView,
 
 # In a narrower window, tables would break every other word.
 _LEAST_TABLE_WIDTH = 60
-_TILE_WIDTH = 13
 _MOST_BOXES = 12
 _ACCENT = "magenta"
 _QUIET = "dim"
@@ -28,17 +28,16 @@ def sheet_for_terminal(view: SheetView, width: int) -> RenderableType:
         return Text(as_plain_text(parts_of(view)), overflow="fold")
     accent = view.main.color or _ACCENT
     setting = (*view.setting, *phrases.awards_of(view))
-    parts = list(_Drawing(accent, width).panel(view.main, view.title, view.edition, setting))
+    parts = list(_Drawing(accent).panel(view.main, view.title, view.edition, setting))
     for panel in view.panels:
-        parts += _Drawing(panel.color or accent, width).panel(panel, panel.title, panel.caption, ())
+        parts += _Drawing(panel.color or accent).panel(panel, panel.title, panel.caption, ())
     return Group(*parts, Text(f"{view.rolling.summary}.", _QUIET))
 
 
 class _Drawing:
-    def __init__(self, accent: str, width: int) -> None:
+    def __init__(self, accent: str) -> None:
         self.accent = f"bold {accent}"
         self.border = accent
-        self.width = width
 
     def panel(
         self, panel: Panel, title: str, caption: str, setting: Iterable[Field]
@@ -56,7 +55,7 @@ class _Drawing:
         rows = [(*panel.stats, *panel.tracks), panel.values]
         for values in rows if panel.stats else [(*panel.tracks, *panel.values)]:
             if values:
-                yield self._tiles(values)
+                yield Columns(map(self._tile, values), padding=(0, 3))
         if lines := list(_small_figures(panel)):
             yield Group(*lines)
         if panel.attacks:
@@ -68,18 +67,11 @@ class _Drawing:
         for field in panel.prose:
             yield Group(Text(phrases.field_title(field), self.accent), Text(field.text))
 
-    def _tiles(self, values: tuple[Value, ...]) -> Table:
-        across = (self.width - 2) // (_TILE_WIDTH + 1)
-        grid = Table.grid(padding=(0, 1, 0, 0))
-        for _ in values[:across]:
-            grid.add_column(width=_TILE_WIDTH, overflow="fold")
-        for start in range(0, len(values), across):
-            grid.add_row(*map(self._tile, values[start : start + across]))
-        return grid
-
     def _tile(self, value: Value) -> Text:
         aside = f" {value.aside}" if value.aside.startswith("+") else with_aside("", value.aside)
-        return Text.assemble((value.name, self.accent), "\n", (value.text, "bold"), (aside, _QUIET))
+        return Text.assemble(
+            (value.name, self.accent), "\n", (value.text, "bold"), (aside, _QUIET), overflow="fold"
+        )
 
     def _table(self, shares: dict[str, int]) -> Table:
         """A column with no share of the width is as wide as its figures."""

@@ -17,7 +17,7 @@ def codes_in(folder, lesson, file, data):
     result = load(path)
     problems = list(result.diagnostics)
     if lesson.found_by == "build":
-        problems += render_sheets(result.sheets, paper="a4", gm=False, read_bytes=None).diagnostics
+        problems += render_sheets(result.sheets, paper="a4", gm=False).diagnostics
     return {problem.code for problem in problems}
 
 
