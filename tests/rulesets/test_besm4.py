@@ -87,7 +87,8 @@ def test_situational_bonuses_stay_out_of_the_main_figure(lines, key, main, situa
     [
         ('Weapon 10 "W" (accurate, area 2, range 3, ammo 2)', 6, 20),
         (
-            'Weapon 21 "W" (alt-munition, area 2, helper, penetrating 4, range 5, activation, assisted, hands)',
+            'Weapon 21 "W" (alt-munition, area 2, helper, penetrating 4, range 5, activation, assisted,'
+            " hands)",
             12,
             21,
         ),
@@ -230,6 +231,18 @@ def test_an_item_has_its_own_health_and_leaves_its_owner_alone():
 def test_a_weapon_in_an_item_uses_the_better_of_item_and_owner(outer, inner, total):
     contents = inside(f'{outer}\nItem "I" {{ Weapon 3 "W", {inner} }}', "I")
     assert named(contents["attributes"], "W")["values"]["total_damage"] == total
+
+
+def test_a_house_formula_for_health_leaves_items_alone():
+    lines = 'change derived Health = (body + soul) * 6\nItem "I" { Armour 4 }'
+    assert (data(lines)["derived"]["health"], inside(lines, "I")["derived"]["health"]) == (78, 20)
+
+
+def test_a_form_of_an_item_adds_to_the_item():
+    form = inside(
+        'Item "I" { Armour 2, Alternate Form 2 "F" { Tough 1, Attack Mastery 2, Weapon 2 "W" } }', "I", "F"
+    )
+    assert (form["derived"]["health"], named(form["attributes"], "W")["values"]["total_damage"]) == (20, 17)
 
 
 def test_a_mecha_sheet_is_an_items_contents():
