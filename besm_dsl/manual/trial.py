@@ -8,9 +8,9 @@ from besm_dsl.rules.formulas import Unknown
 from besm_dsl.rules.rule import ENTRY_KINDS, Rule
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.semantics.assembly import assemble
+from besm_dsl.semantics.frame import Frame
 from besm_dsl.semantics.freezing import freeze
 from besm_dsl.semantics.listing import Context, Passage
-from besm_dsl.semantics.frame import Frame
 from besm_dsl.semantics.settings import Settings
 from besm_dsl.semantics.sheet import Block, Purchase
 from besm_dsl.syntax.tree import Entry, Level, Quoted, Section, Statement
