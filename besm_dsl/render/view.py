@@ -123,7 +123,8 @@ def _entry(purchase: Purchase, edition: Edition, gm: bool) -> Entry:
         cost_working=purchase.cost.working,
         gm_price=_gm_price(purchase),
         specialisations=purchase.specialisations,
-        roll=roll("roll"),
+        # Without a stat, the figure is only a bonus on other rolls.
+        roll=roll("roll") if purchase.stat or "damage" in purchase.values else None,
         specialised_roll=roll("specialised_roll") if purchase.specialisations else None,
         contents=contents,
     )

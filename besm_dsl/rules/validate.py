@@ -140,9 +140,8 @@ class _Checker:
             self.index.inner_names if self.rule.kind == "trait" else set()
         )
         is_value = prefixes == ["target"] or (not prefixes and key in changeable)
-        on_sheet = (
-            not is_value and not prefixes and meaning is not None and meaning.kind in ("stat", "derived")
-        )
+        is_bare = not prefixes and key not in self.rule.values
+        on_sheet = is_bare and meaning is not None and meaning.kind in ("stat", "derived")
         is_grant = len(prefixes) == 1 and prefixes[0] in vocabulary.KIND_PREFIXES
         is_grant |= not prefixes and meaning is not None and meaning.kind in vocabulary.KIND_PREFIXES
         if effect.situation and not (on_sheet and effect.operator in ("+=", "-=")):

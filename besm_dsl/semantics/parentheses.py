@@ -137,8 +137,17 @@ def _near_miss(
     ]
     if len(longer) > 1:
         return _unknown_option(listing, item, text.name, listed(longer))._replace(fix=None)
-    if meant := _near_option(text.name, options):
-        return _unknown_option(listing, item, text.name, meant)
+    # An option that is nothing but its detail cannot be what is meant without one: Claws is not class.
+    possible = {
+        spelling: found
+        for spelling, found in options.items()
+        if text.detail or found[0].effects or "needs detail" not in found[0].settings
+    }
+    if meant := _near_option(text.name, possible):
+        problem = _unknown_option(listing, item, text.name, meant)
+        if listing.label or not listing.rule or "needs label" not in listing.rule.settings:
+            return problem
+        return problem._replace(hint=f'{problem.hint} If it is the label, write it in quotes: "{item.text}"')
     wordy = re.sub(r"[\d.,]", "", item.text)
     if any(map(str.isdecimal, item.text)) and nearly(wordy, _PRICE_WORDS):
         hint = "write a whole number, as in (8 points), (3 per level) or (GM price 2)"

@@ -38,7 +38,7 @@ def check_text_and_indentation(statements: Sequence[Statement], context: Context
 
 def check_swallowed(text: Span, context: Context, *, is_secret: bool = False) -> None:
     plain = for_lexing(text.text)
-    if plain.startswith(('"""', "“““", "“””")):
+    if plain.endswith(('"""', "”””", "“““")):
         return
     candidates = [
         found
