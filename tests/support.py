@@ -29,7 +29,7 @@ class MemoryFiles:
         return Path(os.path.normpath(path))
 
     def names_in(self, folder):
-        return [path.name for path in self.texts if path.parent == folder]
+        return sorted({path.relative_to(folder).parts[0] for path in self.texts if folder in path.parents})
 
 
 def analysis_of(text, others=None, name="sheet.besm"):

@@ -151,6 +151,7 @@ class _File:
         )
         if text:
             context = table.context(settings)
+            context.is_someone = self._is_someone
             if campaign and kind == "character":
                 context.gm_sources, context.campaign_note = campaign.sources, campaign.note
             try:
@@ -159,6 +160,11 @@ class _File:
                 problems += context.problems
                 self.overruns |= {(each.source, line) for each in context.overruns for line in each.lines}
             self.used_templates |= context.used_templates
+
+    def _is_someone(self, key: str) -> bool:
+        if key in self.outline.names:
+            return True
+        return self.campaign is not None and key in self.project.names_under(self.campaign.path.parent)
 
     def _table(self, settings: Settings, library: Library, kind: str) -> Table | None:
         campaign = self.campaign

@@ -21,6 +21,7 @@ class Outline(NamedTuple):
     definitions: list[Definition]
     templates: list[SheetText]
     sheets: list[SheetText]
+    names: frozenset[str]  # the match keys of its sheets' names
     problems: list[Diagnostic]
 
 
@@ -58,9 +59,9 @@ def outline_of(document: Document) -> Outline:
         )
     templates = [text for text in texts if text.head.kind == "template"]
     sheets = [text for text in texts if text.head.kind != "template"]
-    return Outline(
-        document, campaign, settings, list(_definitions_in(document.statements)), templates, sheets, problems
-    )
+    definitions = list(_definitions_in(document.statements))
+    names = frozenset(match_key(sheet.head.name) for sheet in sheets)
+    return Outline(document, campaign, settings, definitions, templates, sheets, names, problems)
 
 
 def settings_in(statements: Iterable[Statement]) -> list[Field]:

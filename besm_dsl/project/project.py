@@ -1,6 +1,7 @@
 """Finds the campaign and the project that a file belongs to, and reads each shared file once."""
 
 import os
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -24,6 +25,7 @@ class Project:
         self._named_root = files.resolve(root) if root else None
         self._landmarks: dict[Path, tuple[bool, list[Path]]] = {}
         self._campaigns: dict[Path, Campaign] = {}
+        self._names: dict[Path, set[str]] = {}
         self.shared_outline = lru_cache(maxsize=limits.USED_FILES)(self.outline)
 
     def outline(self, path: Path) -> Outline:
@@ -79,6 +81,16 @@ class Project:
             message = f"the portrait {path.name} cannot be printed: {reason}"
             hint = "save the picture again as a PNG or JPEG of modest size"
             return Diagnostic(Code.BAD_PORTRAIT, field.text_span, message, hint)
+
+    def names_under(self, folder: Path) -> set[str]:
+        """Give the match keys of the names of all sheets in a folder and below. Links are not followed."""
+        if folder not in self._names:
+            names = self._names[folder] = set()
+            for path in (folder / name for name in self.files.names_in(folder) if not name.startswith(".")):
+                if self.files.resolve(path) == path:
+                    with suppress(OSError):
+                        names |= self.outline(path).names if is_besm(path) else self.names_under(path)
+        return self._names[folder]
 
     def campaign(self, path: Path) -> Campaign:
         if path not in self._campaigns:

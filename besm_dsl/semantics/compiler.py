@@ -13,7 +13,7 @@ from besm_dsl.semantics.settings import Earned, Settings
 from besm_dsl.semantics.sheet import Edition, Sheet
 from besm_dsl.semantics.slips import check_swallowed
 from besm_dsl.source import Span
-from besm_dsl.syntax.tree import Broken, Entry, Level, Quoted, Section, Statement
+from besm_dsl.syntax.tree import Broken, Entry, Head, Level, Quoted, Section, Statement
 
 
 def compile_sheet(text: SheetText, context: Context, campaign: str = "") -> Sheet:
@@ -28,7 +28,7 @@ def compile_sheet(text: SheetText, context: Context, campaign: str = "") -> Shee
             )
         )
     check_swallowed(head.span, context)
-    settings.earned = [each for each in settings.earned if _is_for(each, head.name, context)]
+    settings.earned = [each for each in settings.earned if _is_for(each, head, context)]
     awards = tuple(each.award for each in settings.earned)
     points = settings.numbers.get("points")
 
@@ -120,14 +120,20 @@ def edition_of(ruleset: Ruleset) -> Edition:
     )
 
 
-def _is_for(earned: Earned, name: str, context: Context) -> bool:
-    if not earned.recipient or match_key(earned.recipient) == match_key(name):
+def _is_for(earned: Earned, head: Head, context: Context) -> bool:
+    recipient, name = match_key(earned.recipient), head.name
+    if not recipient or recipient == match_key(name):
         return True
-    if nearly(earned.recipient, by_key([name])) or match_key(earned.recipient) in map(
-        match_key, name.split()
-    ):
+    if nearly(recipient, by_key([name])) or recipient in map(match_key, name.split()):
         message = f"this award is for {earned.recipient}, so {name} does not get it"
-        context.report(Diagnostic(Code.NEAR_LABEL, earned.span, message, f"did you mean for {name}?"))
+        hint = f"did you mean for {name}?"
+    elif earned.span.source is head.span.source or earned.recipient[0].islower():
+        message = f"this award is for someone called {earned.recipient}, and there is nobody of that name"
+        hint = "after for comes a character's name; a reason goes after --"
+    else:
+        return False
+    if not context.is_someone(recipient):
+        context.report(Diagnostic(Code.NEAR_LABEL, earned.span, message, hint))
     return False
 
 

@@ -149,6 +149,7 @@ class Context:
         )
         self.campaign_note: Note | None = None
         self.sheet_name = ""
+        self.is_someone: Callable[[str], bool] = lambda key: False  # whether some sheet has that name
         self.problems: list[Diagnostic] = []
         self.used_templates: set[str] = set()
         self.overruns: list[Span] = []  # prose that was read as statements, and is reported as a whole

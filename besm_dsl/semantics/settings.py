@@ -15,15 +15,12 @@ from besm_dsl.syntax.characters import clean, for_lexing, unquote
 from besm_dsl.syntax.tree import Field, Quoted
 
 _NUMBER = r"(\d{1,9})"
-_AMOUNT = re.compile(rf"{_NUMBER} *(?:(?:character |skill )?(?:points?|pts?)|[cs]p)?", re.IGNORECASE)
-_RANGE = re.compile(
-    rf"{_NUMBER} *(?:to|[-–—]) *{_NUMBER}|at least {_NUMBER}|at most {_NUMBER}", re.IGNORECASE
-)
-_AWARD = re.compile(
-    r"([-+]?\d{1,9}) *(?:(sp|skill points?)|[cb]p|(?:character |background )?points?|pts?)", re.IGNORECASE
-)
-_AWARD_PARTS = re.compile(r"(.*?)(?: for (.+?))?(?:(?:--|[–—])(.*))?", re.IGNORECASE | re.DOTALL)
-_LIST_ITEM = re.compile(r"[^,;\n ][^,;\n]*")
+# Left for `re` to compile when first needed, since most sheets use only one of these.
+_AMOUNT = rf"(?i){_NUMBER} *(?:(?:character |skill )?(?:points?|pts?)|[cs]p)?"
+_RANGE = rf"(?i){_NUMBER} *(?:to|[-–—]) *{_NUMBER}|at least {_NUMBER}|at most {_NUMBER}"
+_AWARD = r"(?i)([-+]?\d{1,9}) *(?:(sp|skill points?)|[cb]p|(?:character |background )?points?|pts?)"
+_AWARD_PARTS = r"(?is)(.*?)(?: for (.+?))?(?:(?:--|[–—])(.*))?"
+_LIST_ITEM = r"[^,;\n ][^,;\n]*"
 _EXAMPLES = {
     "rules": "besm2",
     "points": "40",
@@ -112,7 +109,7 @@ def items_of(field: Field) -> list[Quoted]:
     whole = field.text_span
     spans = (
         Span(whole.source, whole.start + item.start(), whole.start + item.start() + len(item[0].rstrip()))
-        for item in _LIST_ITEM.finditer(for_lexing(whole.text))
+        for item in re.finditer(_LIST_ITEM, for_lexing(whole.text))
     )
     first = list(islice(spans, limits.ITEMS.most + 1))
     limits.require(limits.ITEMS, len(first), field.key_span)
@@ -151,11 +148,11 @@ def _read(field: Field, settings: Settings) -> bool:
         return _read_award(field, settings)
     settings.fields[key] = field
     if key in ("points", "skill points", "max level", "max defect points"):
-        if amount := _AMOUNT.fullmatch(text):
+        if amount := re.fullmatch(_AMOUNT, text):
             settings.numbers[key] = int(amount[1])
         return bool(amount)
     if key in ("stat range", "stat points"):
-        if not (found := _RANGE.fullmatch(text)):
+        if not (found := re.fullmatch(_RANGE, text)):
             return False
         least, most = (
             int(digits) if digits else None for digits in (found[1] or found[3], found[2] or found[4])
@@ -169,10 +166,11 @@ def _read(field: Field, settings: Settings) -> bool:
 
 
 def _read_award(field: Field, settings: Settings) -> bool:
-    parts = _AWARD_PARTS.fullmatch(field.text)
+    parts = re.fullmatch(_AWARD_PARTS, field.text)
     assert parts
     amounts = [
-        _AWARD.fullmatch(each.strip()) for each in re.split(r"[,;]| and ", for_lexing(parts[1]).strip(", "))
+        re.fullmatch(_AWARD, each.strip())
+        for each in re.split(r"[,;]| and ", for_lexing(parts[1]).strip(", "))
     ]
     read = [amount for amount in amounts if amount]
     if len(read) < len(amounts):

@@ -12,11 +12,12 @@ _COUNT = re.compile(
 )
 _NUMBER = r"([-+−–]? ?\d{1,9})"
 _UNIT = r"(?:(?:character |skill |bonus |mecha |power )?(?:points?|pts?)|[cbsmp]p)\.?"
+# Left for `re` to compile when first needed, which on most sheets is never.
 _PRICES = {
-    "gm": re.compile(rf"g\.?m\.?[- ]*price[ :=]*{_NUMBER} *(?:{_UNIT})?", re.I),
-    "rate": re.compile(rf"{_NUMBER} *(?:{_UNIT})? *(?:per +|/ *|a +)(?:level|lvl?|rank)", re.I),
-    "cost": re.compile(rf"{_NUMBER} *{_UNIT}", re.I),
-    "bare": re.compile(_NUMBER),
+    "gm": rf"g\.?m\.?[- ]*price[ :=]*{_NUMBER} *(?:{_UNIT})?",
+    "rate": rf"{_NUMBER} *(?:{_UNIT})? *(?:per +|/ *|a +)(?:level|lvl?|rank)",
+    "cost": rf"{_NUMBER} *{_UNIT}",
+    "bare": _NUMBER,
 }
 
 
@@ -34,8 +35,10 @@ class Price(NamedTuple):
 
 def read_price(text: str) -> Price | None:
     plain = " ".join(for_lexing(text).split())
+    if not plain.lower().startswith(("gm", "g.m")) and not plain.lstrip("-+−– ")[:1].isdecimal():
+        return None
     for kind, pattern in _PRICES.items():
-        if match := pattern.fullmatch(plain):
+        if match := re.fullmatch(pattern, plain, re.IGNORECASE):
             return Price(kind, int(re.sub("[−–]", "-", match[1]).replace(" ", "")))
     return None
 
