@@ -1,6 +1,8 @@
 """`besmc import`: turns besm-tools YAML into .besm."""
 
+import io
 import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -39,6 +41,9 @@ def command(
         imported = import_besm_tools([(file, _read(file)) for file in files], name, built_in(name))
     except CannotImport as error:
         console.stop(str(error))
+    # Standard output is likely to be saved as a .besm file, which is UTF-8 whatever the console uses.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     console.deliver(imported.text, None if output is None else Path(output))
     for notice in imported.notices:
         console.say(for_showing(f"{notice.file}:{notice.line}: {notice.text}"), err=True)

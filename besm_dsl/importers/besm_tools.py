@@ -7,6 +7,8 @@ from besm_dsl.importers.yaml_tree import CannotImport, Node, read_yaml
 from besm_dsl.names import match_key
 from besm_dsl.syntax import keys
 
+MOST_ROWS = 5_000  # counting each modifier and specialisation as one more
+
 SECTIONS = ("stats", "derived", "attributes", "skills", "defects")
 # Beside besm-tools' own keys, an author may have used those of our printed fields.
 _RECORD_TEXTS = ("name", "mecha", "tagline", "size", "page", *keys.DETAILS, *keys.PROSE, "secret")
@@ -70,6 +72,7 @@ class _Reader:
         self.documents, remarks = read_yaml(text)
         self.remarks = deque(remarks)
         self.notices: list[Notice] = []
+        self.rows_read = 0
 
     def read(self) -> Contents:
         records = []
@@ -121,4 +124,7 @@ class _Reader:
                 row.lists[key] = tuple(filter(str, (value,) if value.items is None else value.items))
             else:
                 row.comments.append(self._unmapped(f"the key {typed}", value, f"{typed}: "))
+        self.rows_read += 1 + sum(map(len, row.lists.values()))
+        if self.rows_read > MOST_ROWS:
+            raise CannotImport(f"line {node.line}: it has more than {MOST_ROWS:,} entries and modifiers")
         return row

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from besm_dsl.importers.besm_tools import Row
 from besm_dsl.importers.house_rules import HouseRules
-from besm_dsl.importers.writing import fits_in_parentheses, free_text, one_line, quoted, whole_number
+from besm_dsl.importers.writing import fenced, fits_in_parentheses, free_text, one_line, quoted, whole_number
 from besm_dsl.importers.yaml_tree import Node
 from besm_dsl.names import match_key, nearly
 from besm_dsl.numbers import counted
@@ -26,7 +26,8 @@ def identify(typed: str, kind: str, ruleset: Ruleset) -> tuple[Rule | None, str,
     typed = one_line(typed)
     split = re.fullmatch(r"([^:(]+)(?::(.+)|\((.+)\))", typed)
     whole = ruleset.find(kind, match_key(typed))
-    if whole or not split:
+    # Names match without their signs, so `Weapon: ★` would match whole and lose its label.
+    if not split or (whole and match_key(typed) != match_key(split[1])):
         return whole, typed, ""
     return ruleset.find(kind, match_key(split[1])), split[1].strip(), (split[2] or split[3]).strip()
 
@@ -198,7 +199,9 @@ class EntryWriter:
             quoted(self.label) if self.label else "",
             f"({', '.join(items)})" if items else "",
         ]
-        entry, note = " ".join(filter(None, parts)), free_text("; ".join(self.notes))
+        entry, words = " ".join(filter(None, parts)), "; ".join(self.notes)
+        # After a bare name, a colon in the note would make the whole line a field.
+        note = fenced(words) if words and entry == self.name else free_text(words)
         if body is None:
             return [f"{entry} -- {note}" if note else entry]
         return [f"{entry} {{", *([f'"Owner\'s note": {note}'] if note else []), *body, "}"]

@@ -4,10 +4,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from besm_dsl.importers.writing import as_name
+from besm_dsl.importers.yaml_tree import CannotImport
 from besm_dsl.names import match_key
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.syntax import keys
 from besm_dsl.syntax.options import read_option
+
+MOST_HOUSE_ENTRIES = 500
 
 
 class HouseEntry(NamedTuple):
@@ -23,6 +26,8 @@ class HouseRules:
 
     def entry(self, kind: str, typed: str, rate: Fraction) -> HouseEntry:
         """Define an entry. The first price met is the one that stands."""
+        if len(self.entries) > MOST_HOUSE_ENTRIES:
+            raise CannotImport(f"more than {MOST_HOUSE_ENTRIES} names are not in the rules: check --rules")
         name = as_name(typed)
         if not name or self._is_taken(kind, match_key(name)):
             name = f"{as_name(f'House {typed}') or 'House'} {kind.title()}"

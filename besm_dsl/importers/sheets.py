@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from besm_dsl import limits
+from besm_dsl.diagnostics import Code
 from besm_dsl.importers import writing
 from besm_dsl.importers.besm_tools import Notice, Record, Row, read_records
 from besm_dsl.importers.entries import EntryWriter, identify
@@ -17,7 +18,7 @@ from besm_dsl.numbers import Number
 from besm_dsl.rules.rule import Rule
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.syntax import keys
-from besm_dsl.syntax.formatter import format_text
+from besm_dsl.syntax.formatter import CannotFormat, format_text
 
 _YES, _NO = ("true", "yes", "on"), ("false", "no", "off")
 # Indenting the text afterwards must still leave a file that besmc will read.
@@ -35,12 +36,25 @@ def import_besm_tools(files: Sequence[tuple[str, str]], rules: str, ruleset: Rul
     writer = _Writer([record for each in contents for record in each.records], ruleset)
     sheets = writer.sheets()
     last = writing.comments([comment for each in contents for comment in each.last_comments])
-    text = format_text("\n".join([f"rules: {rules}", *writer.house.lines(), *sheets, "", *last]) + "\n")
-    if len(text.encode()) > limits.FILE_BYTES:
-        raise _too_long()
+    text = _tidy("\n".join([f"rules: {rules}", *writer.house.lines(), *sheets, "", *last]) + "\n")
     order = {name: index for index, (name, _) in enumerate(files)}
     notices = dict.fromkeys([*(notice for each in contents for notice in each.notices), *writer.notices])
     return Imported(text, sorted(notices, key=lambda notice: (order[notice.file], notice.line)))
+
+
+def _tidy(text: str) -> str:
+    try:
+        tidy = format_text(text)
+    except CannotFormat as error:
+        # Any other reason is a fault in what was written here.
+        if not error.diagnostics or error.diagnostics[0].code != Code.PAST_LIMIT:
+            raise
+        raise CannotImport(
+            f"the result would pass a limit of .besm files: {error.diagnostics[0].message}"
+        ) from None
+    if len(tidy.encode()) > limits.FILE_BYTES:
+        raise _too_long()
+    return tidy
 
 
 def _too_long() -> CannotImport:

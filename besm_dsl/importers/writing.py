@@ -32,8 +32,10 @@ def quoted(text: str) -> str:
 
 def free_text(text: str) -> str:
     """Write the text of a field or a note."""
-    if "\n" not in text and not _NEEDS_FENCE.search(for_lexing(text)):
-        return text
+    return fenced(text) if "\n" in text or _NEEDS_FENCE.search(for_lexing(text)) else text
+
+
+def fenced(text: str) -> str:
     # A zero-width space, which is never printed, keeps three quotes in the text from closing it.
     text = re.sub(f"(?<=[{_QUOTE}]{{2}})(?=[{_QUOTE}])", "\u200b", text)
     if "\n" in text or text[0] in _QUOTE or text[-1] in _QUOTE:

@@ -54,11 +54,13 @@ class Remark(NamedTuple):
 def read_yaml(text: str) -> tuple[list[Node], list[Remark]]:
     """Give each document, and the comments and tags in the order of their lines."""
     try:
-        reader = _Reader(text)
+        # Web pages and word processors put no-break spaces where YAML needs plain ones.
+        reader = _Reader(text.replace("\xa0", " "))
         return reader.documents(), sorted(reader.remarks, key=lambda remark: remark.line)
     except yaml.MarkedYAMLError as error:
         place = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        raise CannotImport(f"{place}this is not valid YAML: {error.problem}") from None
+        problem = "it has a tab where it needs spaces" if "'\\t'" in str(error.problem) else error.problem
+        raise CannotImport(f"{place}this is not valid YAML: {problem}") from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise CannotImport(
