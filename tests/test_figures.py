@@ -247,3 +247,17 @@ def test_a_form_keeps_its_owners_weapons_and_strikes_with_its_own_figures():
     assert damage(sheet.block) == {"Fist": 5 + 4, "Shout": 5 + 4, "Edge": 5 * 2 + 4, "Unarmed": 4}
     assert damage(form) == {"Fist": 6 + 6, "Edge": 6 * 2 + 6, "Unarmed": 6}
     assert form.initiative_edge == 1
+
+
+@pytest.mark.parametrize(
+    "lines",
+    ['secret:\n  """\n  Vampire\n  """', "player: Sam, secret: Vampire", "Speed 1 -- fast; Secret: Vampire"],
+)
+def test_a_secret_stays_one_however_it_is_typed(lines):
+    sheet = sheet_of(AVERAGE + lines)
+    assert [detail.text for detail in sheet.block.secrets] == ["Vampire"]
+    assert "Vampire" not in str(sheet_data(sheet, gm=False))
+
+
+def test_a_changed_combat_value_is_still_a_whole_number():
+    assert data_of(f"change derived ACV = (body + mind) / 3\n{AVERAGE}")["derived"]["acv"] == 2

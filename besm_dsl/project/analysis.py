@@ -14,9 +14,10 @@ from besm_dsl.project.outline import Outline, is_damaged, settings_in
 from besm_dsl.project.project import Project, absolute
 from besm_dsl.project.table import Table, ruleset_named
 from besm_dsl.rules.ruleset import Ruleset
+from besm_dsl.semantics.awards import is_for, nearly_for, stray_awards
 from besm_dsl.semantics.compiler import check_settings, compile_sheet
 from besm_dsl.semantics.listing import SheetText
-from besm_dsl.semantics.settings import Settings, read_settings
+from besm_dsl.semantics.settings import Earned, Settings, read_settings
 from besm_dsl.semantics.sheet import Sheet
 from besm_dsl.source import Source, Span
 from besm_dsl.syntax.tree import Document
@@ -65,6 +66,7 @@ def analyze(path: Path, project: Project) -> Analysis:
         problems = [*campaign.problems, *(project.second_campaigns([over[0], path]) if is_second else ())]
     file = _File(outline, real, root, project, campaign, problems)
     if campaign and (outline.campaign or path in over or (real in campaign.paths and not outline.sheets)):
+        file.check_awards(campaign.settings.earned)
         if campaign.table:
             file.in_force.append(
                 InForce(0, campaign.table.ruleset, campaign.table.templates, campaign.settings)
@@ -151,7 +153,9 @@ class _File:
         )
         if text:
             context = table.context(settings)
-            context.is_someone = self._is_someone
+            name = text.head.name
+            missed = [each for each in settings.earned if not is_for(each, name)]
+            self.check_awards([each for each in missed if not campaign or nearly_for(each, name)])
             if campaign and kind == "character":
                 context.gm_sources, context.campaign_note = campaign.sources, campaign.note
             try:
@@ -161,10 +165,12 @@ class _File:
                 self.overruns |= {(each.source, line) for each in context.overruns for line in each.lines}
             self.used_templates |= context.used_templates
 
-    def _is_someone(self, key: str) -> bool:
-        if key in self.outline.names:
-            return True
-        return self.campaign is not None and key in self.project.names_under(self.campaign.path.parent)
+    def check_awards(self, awards: list[Earned]) -> None:
+        """Reading every sheet's name is slow, so it is done only for an award that is in doubt."""
+        if doubtful := [each for each in awards if each.recipient]:
+            others = self.project.names_under(self.campaign.path.parent) if self.campaign else {}
+            if names := {**others, **self.outline.names}:
+                self.problems += stray_awards(doubtful, names)
 
     def _table(self, settings: Settings, library: Library, kind: str) -> Table | None:
         campaign = self.campaign

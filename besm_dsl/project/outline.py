@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from besm_dsl import limits
 from besm_dsl.diagnostics import Code, Diagnostic, Fix
-from besm_dsl.names import match_key, suggest
+from besm_dsl.names import by_key, match_key, suggest
 from besm_dsl.semantics.listing import SheetText
 from besm_dsl.semantics.settings import is_setting
 from besm_dsl.source import Span
@@ -21,7 +21,7 @@ class Outline(NamedTuple):
     definitions: list[Definition]
     templates: list[SheetText]
     sheets: list[SheetText]
-    names: frozenset[str]  # the match keys of its sheets' names
+    names: dict[str, str]  # of its sheets, by match key
     problems: list[Diagnostic]
 
 
@@ -60,7 +60,7 @@ def outline_of(document: Document) -> Outline:
     templates = [text for text in texts if text.head.kind == "template"]
     sheets = [text for text in texts if text.head.kind != "template"]
     definitions = list(_definitions_in(document.statements))
-    names = frozenset(match_key(sheet.head.name) for sheet in sheets)
+    names = by_key(sheet.head.name for sheet in sheets)
     return Outline(document, campaign, settings, definitions, templates, sheets, names, problems)
 
 

@@ -25,7 +25,7 @@ class Project:
         self._named_root = files.resolve(root) if root else None
         self._landmarks: dict[Path, tuple[bool, list[Path]]] = {}
         self._campaigns: dict[Path, Campaign] = {}
-        self._names: dict[Path, set[str]] = {}
+        self._names: dict[Path, dict[str, str]] = {}
         self.shared_outline = lru_cache(maxsize=limits.USED_FILES)(self.outline)
 
     def outline(self, path: Path) -> Outline:
@@ -82,10 +82,10 @@ class Project:
             hint = "save the picture again as a PNG or JPEG of modest size"
             return Diagnostic(Code.BAD_PORTRAIT, field.text_span, message, hint)
 
-    def names_under(self, folder: Path) -> set[str]:
-        """Give the match keys of the names of all sheets in a folder and below. Links are not followed."""
+    def names_under(self, folder: Path) -> dict[str, str]:
+        """Give the names of all sheets in a folder and below, by match key. Links are not followed."""
         if folder not in self._names:
-            names = self._names[folder] = set()
+            names = self._names[folder] = {}
             for path in (folder / name for name in self.files.names_in(folder) if not name.startswith(".")):
                 if self.files.resolve(path) == path:
                     with suppress(OSError):

@@ -1,17 +1,17 @@
 """Applies `define` and `change` to a ruleset, giving a new one. The old one is left as it was."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from besm_dsl import limits
 from besm_dsl.diagnostics import Code, Diagnostic, Fix, Note
-from besm_dsl.names import by_key, listed, match_key, suggest
+from besm_dsl.names import by_key, listed, match_key, nearly, suggest
 from besm_dsl.rules.rule import ENTRY_KINDS, KINDS, Rule
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.rules.schema import shapes_for
 from besm_dsl.rules.validate import validate
-from besm_dsl.rules.vocabulary import BLOCK_NAMES, CONSTANTS, ENTRY_NAMES
+from besm_dsl.rules.vocabulary import BLOCK_NAMES, CHANGEABLE_ENTRY_NAMES, CONSTANTS, ENTRY_NAMES
 from besm_dsl.source import Span
 from besm_dsl.syntax.rule_tree import Check, Definition, Effect, Setting, Value
 
@@ -80,6 +80,8 @@ def _define(part: Rule, ruleset: Ruleset, base: Ruleset, problems: list[Diagnost
 def _change(part: Rule, ruleset: Ruleset, base: Ruleset, problems: list[Diagnostic]) -> Rule | None:
     spellings = ruleset.index.spellings
     if name := spellings[part.kind].get(part.key):
+        if known := base.find(part.kind, part.key):
+            problems += _near_misses(part, known)
         effects = tuple(_by_own_name(effect, spellings["derived"]) for effect in part.effects)
         return ruleset.as_written(part.kind, match_key(name)).changed_by(part._replace(effects=effects))
     fix = None
@@ -92,6 +94,24 @@ def _change(part: Rule, ruleset: Ruleset, base: Ruleset, problems: list[Diagnost
     message = f"there is no {part.kind} called {part.name} to change"
     problems.append(Diagnostic(Code.NOT_DEFINED, part.span, message, hint, fix=fix))
     return None
+
+
+def _near_misses(change: Rule, rule: Rule) -> Iterator[Diagnostic]:
+    """A misspelt value or option would be added beside the one that it was meant to replace."""
+    values = by_key([*CHANGEABLE_ENTRY_NAMES, *(value.name for value in rule.values.values())])
+    options = {spelling: option.name for option in rule.options.values() for spelling in option.spellings}
+    named = [
+        *((each.name, each.span, values) for each in change.values.values()),
+        *((each.name, each.span, options) for each in change.options.values()),
+    ]
+    for name, span, known in named:
+        if match_key(name) not in known and (meant := nearly(name, known)):
+            yield Diagnostic(
+                Code.NEAR_LABEL,
+                span,
+                f"this adds a new {name}, and leaves {meant} as it was",
+                f"did you mean {meant}?",
+            )
 
 
 def _by_own_name(effect: Effect, derived: dict[str, str]) -> Effect:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from besm_dsl.names import match_key
 from besm_dsl.source import Span
-from besm_dsl.syntax.rule_tree import Check, Effect, Formula, Setting, Value, names_in
+from besm_dsl.syntax.rule_tree import Check, Effect, Formula, Name, Setting, Value, names_in
 
 ENTRY_KINDS = ("stat", "attribute", "skill", "defect")
 KINDS = (*ENTRY_KINDS, "derived", "attack", "place", "trait", "genre", "switch", "ruleset")
@@ -43,7 +43,8 @@ class Rule(NamedTuple):
         return match_key(self.word(key)) or otherwise
 
     def flag(self, key: str) -> bool:
-        return self.choice(key) == "yes"
+        formula = self.formula_of(key)
+        return formula.path == ("yes",) if isinstance(formula, Name) else self.choice(key) == "yes"
 
     def number(self, key: str, otherwise: int | None = None) -> int | None:
         """Read a whole number. `any` and `none` give None."""

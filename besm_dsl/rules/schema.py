@@ -57,7 +57,7 @@ _ENTRY = {
     "refers to": _naming(*ENTRY_KINDS),
     "may refer to": _naming(*ENTRY_KINDS),
     "mistaken for": _LIST,
-    "needs approval": _FLAG,
+    "needs approval": _FORMULA,
 }
 _OWN_KEYS = {
     **dict.fromkeys(ENTRY_KINDS, _ENTRY),
@@ -72,7 +72,7 @@ _OWN_KEYS = {
         "takes detail": _TEXT,
         "excludes": _LIST,
         "holds": _ENTRY["holds"],
-        "needs approval": _FLAG,
+        "needs approval": _FORMULA,
     },
     "place": {
         "takes": Shape("attributes, skills or defects", "attributes|skills|defects", several=True),

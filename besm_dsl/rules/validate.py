@@ -11,10 +11,21 @@ from besm_dsl.rules.rule import ENTRY_KINDS, Rule
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.rules.schema import shapes_for
 from besm_dsl.source import Span
-from besm_dsl.syntax.rule_tree import Aggregate, Binary, Call, Constant, Effect, Formula, Name, parts_of
+from besm_dsl.syntax.rule_tree import (
+    Aggregate,
+    Binary,
+    Call,
+    Constant,
+    Effect,
+    Formula,
+    Name,
+    Unary,
+    parts_of,
+)
 
 _NAMED_KINDS = (*ENTRY_KINDS, "derived", "switch", "genre")
 _LONGEST_LINEAGE = 30
+_UNSETTABLE = vocabulary.ENTRY_NAMES - vocabulary.CHANGEABLE_ENTRY_NAMES
 
 
 def validate(part: Rule, key: str, ruleset: Ruleset) -> Iterator[Diagnostic]:
@@ -32,7 +43,11 @@ def validate(part: Rule, key: str, ruleset: Ruleset) -> Iterator[Diagnostic]:
         yield from checker.lines(option, vocabulary.OPTION_NAMES | set(complete.values))
     if whole.broken:
         return
-    if whole.kind in ENTRY_KINDS and "cost" not in whole.settings and "price" not in whole.values:
+    if (
+        whole.kind in ENTRY_KINDS
+        and "cost" not in whole.settings
+        and not {"price", "cost"} & set(whole.values)
+    ):
         yield Diagnostic(
             Code.BAD_RULE, part.span, f"{part.name} has no cost", "add its points per level, as in cost: 2"
         )
@@ -105,7 +120,7 @@ class _Checker:
                 yield Diagnostic(
                     Code.BAD_RULE, value.span, f"{meaning.title} cannot be set with = here", hint
                 )
-            elif key in vocabulary.ENTRY_NAMES - vocabulary.CHANGEABLE_ENTRY_NAMES or key == "cost":
+            elif key in _UNSETTABLE or (not value.private and key in by_key(shapes_for(self.rule.kind))):
                 hint = "a key takes a colon, as in cost: 2, and a value of your own needs another name"
                 yield Diagnostic(Code.BAD_RULE, value.span, f"{value.name} cannot be set with =", hint)
         for effect in part.effects:
@@ -118,6 +133,9 @@ class _Checker:
 
     def _settings(self, part: Rule) -> Iterator[Diagnostic]:
         for key, setting in part.settings.items():
+            if key == "cost" and isinstance(setting.formula, Unary) and setting.formula.operator == "-":
+                hint = "a defect gives its cost back, so write it without the minus"
+                yield Diagnostic(Code.BAD_RULE, setting.span, "a cost cannot be negative", hint)
             words: Iterable[str] = setting.value or ()
             kinds = shapes_for(part.kind)[key].names
             if key == "stat":

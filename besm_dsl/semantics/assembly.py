@@ -158,7 +158,7 @@ class _Wiring:
             ):
                 self.context.report(_missing_target(listing, listed(names), labels, bool(doubtful)))
             listing.unsure = True
-        elif listing.label and (meant := nearly(listing.label, labels)):
+        elif listing.label and (meant := _resembled(listing.label, labels)):
             message = (
                 f'"{listing.label}" names no {listed(names)}, so {listing.name} does not reach "{meant}"'
             )
@@ -196,6 +196,18 @@ def _within_reach(frame: Frame) -> Iterator[Frame]:
     for holding in frame.holdings:
         if holding.inside and holding.inside.stats_are != "needed":
             yield from _within_reach(holding.inside)
+
+
+def _resembled(label: str, labels: dict[str, str]) -> str | None:
+    """Find a label that is a slip away, has the same letters, or differs only by words at one end."""
+    key = match_key(label)
+
+    def is_like(other: str) -> bool:
+        shorter, longer = sorted((key, other), key=len)
+        is_part = len(shorter) > 2 and (longer.startswith(shorter) or longer.endswith(shorter))
+        return is_part or (len(key) == len(other) and sorted(key) == sorted(other))
+
+    return nearly(label, labels) or next((name for other, name in labels.items() if is_like(other)), None)
 
 
 def _relabel(listing: Listing, label: str) -> Fix:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from besm_dsl.diagnostics import Code, Diagnostic, Note
 from besm_dsl.names import match_key
 from besm_dsl.numbers import Number, show_number
+from besm_dsl.rules.formulas import as_number, evaluate
 from besm_dsl.semantics.block_checks import title_of
 from besm_dsl.semantics.frame import Frame
 from besm_dsl.semantics.holding import Holding
@@ -17,25 +18,26 @@ def level_limit(holding: Holding) -> Iterator[Diagnostic]:
     listing, settings = holding.listing, holding.context.settings
     if listing.level is None:
         return
-    after = " with its templates" if listing.templates else ""
+    level = listing.level + _in_normal_body(holding)
+    after = " in this form" if level != listing.level else " with its templates" if listing.templates else ""
     most = settings.numbers.get("max level")
-    if listing.kind == "attribute" and most is not None and listing.level > most:
-        message = f"{listing.name} is level {listing.level}{after}, but this campaign stops at {most}"
+    if listing.kind == "attribute" and most is not None and level > most:
+        message = f"{listing.name} is level {level}{after}, but this campaign stops at {most}"
         hint = f"lower it to {most}, or ask your GM to raise the limit"
-        yield Diagnostic(
-            Code.LEVEL_TOO_HIGH,
-            listing.level_span,
-            message,
-            hint,
-            Note("the limit is set", settings.fields["max level"].span),
-        )
-    elif listing.kind == "stat" and "stat range" in settings.bounds:
-        yield from _outside(
-            settings.bounds["stat range"],
-            listing.level,
-            f"{listing.name} is {listing.level}{after}",
-            listing.level_span,
-        )
+        note = Note("the limit is set", settings.fields["max level"].span)
+        yield Diagnostic(Code.LEVEL_TOO_HIGH, listing.level_span, message, hint, note)
+    elif listing.kind == "stat" and (bounds := settings.bounds.get("stat range")):
+        yield from _outside(bounds, level, f"{listing.name} is {level}{after}", listing.level_span)
+
+
+def _in_normal_body(holding: Holding) -> int:
+    """Give the levels that a form's entry adds to."""
+    base, levels = holding.frame.base, 0
+    while base and holding.rule and (as_number(holding.value("level"), holding.listing.span) or 0) > 0:
+        same = base.by_rule.get((holding.kind, holding.rule.key), ())
+        levels += sum(each.listing.level or 0 for each in same if each.listing.label == holding.listing.label)
+        base = base.base
+    return levels
 
 
 def banned(holding: Holding) -> Iterator[Diagnostic]:
@@ -69,7 +71,8 @@ def without_approval(holding: Holding) -> Iterator[Diagnostic]:
         )
     open_ended = [(holding.rule, listing.span), *((taken.rule, taken.picked.span) for taken in holding.taken)]
     for rule, span in open_ended:
-        if rule.flag("needs approval") and _is_players(span, context):
+        needs = rule.formula_of("needs approval")
+        if needs and _is_players(span, context) and evaluate(needs, holding):
             name = listing.title if rule is holding.rule else rule.title
             yield Diagnostic(
                 Code.NEEDS_APPROVAL,

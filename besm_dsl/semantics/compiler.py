@@ -1,19 +1,20 @@
 """Compiles one sheet against its rules and settings."""
 
 from besm_dsl.diagnostics import Code, Diagnostic, Fix
-from besm_dsl.names import by_key, listed, match_key, nearly, suggest
+from besm_dsl.names import listed, match_key, suggest
 from besm_dsl.rules.rule import ENTRY_KINDS, Rule
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.semantics.assembly import assemble, frames_in
+from besm_dsl.semantics.awards import is_for
 from besm_dsl.semantics.checks import check_sheet
 from besm_dsl.semantics.frame import Frame
 from besm_dsl.semantics.freezing import freeze
 from besm_dsl.semantics.listing import Context, Passage, SheetText
-from besm_dsl.semantics.settings import Earned, Settings
+from besm_dsl.semantics.settings import Settings
 from besm_dsl.semantics.sheet import Edition, Sheet
 from besm_dsl.semantics.slips import check_swallowed
 from besm_dsl.source import Span
-from besm_dsl.syntax.tree import Broken, Entry, Head, Level, Quoted, Section, Statement
+from besm_dsl.syntax.tree import Broken, Entry, Level, Quoted, Section, Statement
 
 
 def compile_sheet(text: SheetText, context: Context, campaign: str = "") -> Sheet:
@@ -28,7 +29,7 @@ def compile_sheet(text: SheetText, context: Context, campaign: str = "") -> Shee
             )
         )
     check_swallowed(head.span, context)
-    settings.earned = [each for each in settings.earned if _is_for(each, head, context)]
+    settings.earned = [each for each in settings.earned if is_for(each, head.name)]
     awards = tuple(each.award for each in settings.earned)
     points = settings.numbers.get("points")
 
@@ -118,23 +119,6 @@ def edition_of(ruleset: Ruleset) -> Edition:
         shock_costs_turn=rule.flag("shock costs turn"),
         reminder=rule.words("reminder"),
     )
-
-
-def _is_for(earned: Earned, head: Head, context: Context) -> bool:
-    recipient, name = match_key(earned.recipient), head.name
-    if not recipient or recipient == match_key(name):
-        return True
-    if nearly(recipient, by_key([name])) or recipient in map(match_key, name.split()):
-        message = f"this award is for {earned.recipient}, so {name} does not get it"
-        hint = f"did you mean for {name}?"
-    elif earned.span.source is head.span.source or earned.recipient[0].islower():
-        message = f"this award is for someone called {earned.recipient}, and there is nobody of that name"
-        hint = "after for comes a character's name; a reason goes after --"
-    else:
-        return False
-    if not context.is_someone(recipient):
-        context.report(Diagnostic(Code.NEAR_LABEL, earned.span, message, hint))
-    return False
 
 
 def _check_what_is_missing(top: Frame, kind: str) -> None:

@@ -8,8 +8,9 @@ from besm_dsl.names import match_key
 from besm_dsl.semantics.listing import Context
 from besm_dsl.semantics.settings import text_of
 from besm_dsl.semantics.sheet import Detail, Portrait
+from besm_dsl.source import Span
 from besm_dsl.syntax import keys
-from besm_dsl.syntax.characters import for_lexing
+from besm_dsl.syntax.characters import for_lexing, is_long_text
 from besm_dsl.syntax.tree import Field
 
 
@@ -24,7 +25,7 @@ def read_details(fields: list[Field], context: Context) -> Details:
     """The sheet's own fields come first, then its templates'. Its own win, but prose is added to."""
     texts: dict[tuple[bool, str], Detail] = {}
     looks: dict[str, Field] = {}
-    for field in filter(lambda field: field.text, fields):
+    for field in (part for each in fields for part in _with_secret_apart(each) if part.text):
         slot = (field.own, match_key(field.key))
         if not field.own and field.key in ("portrait", "color"):
             looks.setdefault(field.key, field)
@@ -40,6 +41,20 @@ def read_details(fields: list[Field], context: Context) -> Details:
         portrait = None
     color = _color(looks["color"], context) if "color" in looks else None
     return Details(tuple(texts.values()), (secret,) if secret else (), portrait, color)
+
+
+def split_secret(text: str, span: Span) -> tuple[str, Field]:
+    """Part `Sam, secret: ...` in two. By the rules it is all text, but a printed secret is lost."""
+    found = None if is_long_text(span.text) else re.search(r"(?i)[,;，] *secret *[:：] *", text)
+    public, secret = (text[: found.start()], text[found.end() :]) if found else (text, "")
+    return public, Field("secret", False, secret, span, span)
+
+
+def _with_secret_apart(field: Field) -> list[Field]:
+    if field.key == "secret" and not field.own:
+        return [field]
+    public, secret = split_secret(field.text, field.text_span)
+    return [field._replace(text=public), secret]
 
 
 def _color(field: Field, context: Context) -> str | None:

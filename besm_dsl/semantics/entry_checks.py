@@ -13,6 +13,7 @@ from besm_dsl.semantics.holding import Holding, Taken
 from besm_dsl.semantics.listing import Stated
 from besm_dsl.semantics.wording import level_word
 from besm_dsl.semantics.working import price_working
+from besm_dsl.syntax.rule_tree import names_in
 
 
 def may_hold(place: Rule, rule: Rule, ruleset: Ruleset) -> bool:
@@ -174,13 +175,19 @@ def _bad_count(taken: Taken) -> Iterator[Diagnostic]:
 
 def not_for_sale(holding: Holding) -> Iterator[Diagnostic]:
     if "gm" not in holding.listing.prices and holding.value("price") is None:
-        genre = holding.frame.top.genre
-        message = f"{holding.listing.name} is not offered {f'in {genre.title}' if genre else 'like this'}"
+        genre, listing = holding.frame.top.genre, holding.listing
+        cost = holding.rule.formula_of("cost") if holding.rule else None
+        by_genre = genre and cost and any(name.path == ("genre",) for name in names_in(cost))
+        when = (
+            f"in {genre.title}"
+            if genre and by_genre
+            else f"at level {listing.level}"
+            if listing.level
+            else "so"
+        )
+        hint = "remove it, or ask your GM to give it a price"
         yield Diagnostic(
-            Code.NOT_OFFERED,
-            holding.listing.entry.name_span,
-            message,
-            "remove it, or ask your GM to give it a price",
+            Code.NOT_OFFERED, listing.entry.name_span, f"{listing.name} is not offered {when}", hint
         )
 
 
@@ -204,12 +211,19 @@ def unusual_level(holding: Holding) -> Iterator[Diagnostic]:
 
 def typed_figures(holding: Holding) -> Iterator[Diagnostic]:
     listing = holding.listing
+    for key, typed in listing.typed_values.items():
+        # Stat blocks give either a weapon's own damage or its total.
+        if typed.number not in (value := holding.value(key), holding.look_up((f"total{key}",))):
+            yield _differs(
+                f"the {key} of {listing.title} is {as_text(value) or 'not set'}", typed, as_text(value)
+            )
+    is_level = listing.level is not None and holding.context.ruleset.edition.choice("bare number") == "level"
     for kind, typed in listing.prices.items():
-        if kind == "bare" and holding.context.ruleset.edition.choice("bare number") == "level":
-            if (level := holding.value("level")) != typed.number:
-                yield _differs(
-                    f"the effective level of {listing.name} is {as_text(level)}", typed, as_text(level)
-                )
+        if kind == "bare" and is_level:
+            is_cost = listing.kind != "attribute" and abs(typed.number) == magnitude(holding.cost())
+            if (level := holding.value("level")) != typed.number and not is_cost:
+                fact = f"the effective level of {listing.name} is {as_text(level)}"
+                yield _differs(fact, typed, as_text(level))
         elif kind == "rate" and (rate := holding.value("rate")) != typed.number:
             yield _differs(
                 f"{listing.name} costs {as_text(rate) or 'nothing'} per {level_word(listing.kind)}",

@@ -60,6 +60,7 @@ class Listing:
         self.picked: list[Picked] = []
         self.specialisations: list[str] = []
         self.prices: dict[str, Stated] = {}  # by the kind that syntax.options gives
+        self.typed_values: dict[str, Stated] = {}  # such as `(damage 45)`, by match key
         self.passages = [Passage(entry.body.statements, templates)] if entry.body else []
         self.templates = templates[:1]
         self.granted_only = False
@@ -149,7 +150,6 @@ class Context:
         )
         self.campaign_note: Note | None = None
         self.sheet_name = ""
-        self.is_someone: Callable[[str], bool] = lambda key: False  # whether some sheet has that name
         self.problems: list[Diagnostic] = []
         self.used_templates: set[str] = set()
         self.overruns: list[Span] = []  # prose that was read as statements, and is reported as a whole

@@ -6,6 +6,7 @@ from besm_dsl.diagnostics import Code, Diagnostic
 from besm_dsl.semantics.listing import Context
 from besm_dsl.semantics.slips import is_known
 from besm_dsl.syntax import keys
+from besm_dsl.syntax.characters import is_long_text
 from besm_dsl.syntax.tree import Broken, Entry, Field, Statement
 
 _TOO_MANY_WORDS_FOR_A_NAME = 4
@@ -39,7 +40,7 @@ def _is_one_line_of_prose(statement: Statement) -> bool:
     return (
         isinstance(statement, Field)
         and statement.key in (*keys.PROSE, "secret")
-        and not statement.text_span.text.endswith(('"""', "”””"))
+        and not is_long_text(statement.text_span.text)
     )
 
 
@@ -48,7 +49,7 @@ def _reads_as_prose(line: list[Statement], context: Context) -> bool:
     if not isinstance(line[0], Entry | Broken) or any(each.body for each in entries):
         return False
     if isinstance(line[0], Broken) and (line[0].braces or not entries):
-        return not line[0].braces and '"""' not in line[0].span.text
+        return not line[0].braces
     first = entries[0]
     if is_known(first.name, context.ruleset):
         return False

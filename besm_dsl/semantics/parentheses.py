@@ -5,6 +5,7 @@ import re
 from besm_dsl.diagnostics import Code, Diagnostic, Fix
 from besm_dsl.names import by_key, listed, match_key, nearly, suggest
 from besm_dsl.rules.rule import Rule
+from besm_dsl.semantics.label_slips import amount_as_detail, option_as_label, options_in_label
 from besm_dsl.semantics.listing import Context, Listing, Picked, Stated
 from besm_dsl.semantics.settings import given_twice
 from besm_dsl.syntax.characters import clean, unquote
@@ -39,11 +40,17 @@ def read_parentheses(listing: Listing, rule: Rule, context: Context) -> None:
                 continue
         if found := options.get(match_key(text.name)):
             _pick(listing, found, text, item, context)
+        elif text.times is not None and not text.detail and _is_figure(rule, match_key(text.name)):
+            listing.typed_values[match_key(text.name)] = Stated(text.times, item.span)
         elif problem := _near_miss(listing, item, text, options):
             _fail(listing, context, problem)
         else:
             leftovers.append(item)
     _let_label_choose(listing, rule, options, context)
+    for problem in option_as_label(listing, rule, options):
+        context.report(problem)
+    if not leftovers and not listing.label and "needs label" in rule.settings:
+        _let_detail_label(listing)
     if listing.kind == "skill":
         named = [listing.label, *(unquote(item.text) for item in leftovers)]
         listing.specialisations = list(
@@ -52,6 +59,19 @@ def read_parentheses(listing: Listing, rule: Rule, context: Context) -> None:
         listing.label = ""
     elif leftovers:
         _use_as_label(listing, rule, leftovers, context)
+
+
+def _is_figure(rule: Rule, key: str) -> bool:
+    return key in rule.values and not rule.values[key].private
+
+
+def _let_detail_label(listing: Listing) -> None:
+    """Read `(narrow category: men)` as that option, and the label "men"."""
+    for index, picked in enumerate(listing.picked):
+        if picked.rule and picked.detail and not _takes_detail(picked.rule) and picked.rule.choice("group"):
+            listing.label, listing.label_span = picked.detail, picked.span
+            listing.picked[index] = picked._replace(detail="")
+            return
 
 
 def _with_bare_detail(text: OptionText, item: Quoted, options: dict[str, list[Rule]]) -> OptionText:
@@ -92,6 +112,12 @@ def _pick(listing: Listing, found: list[Rule], text: OptionText, item: Quoted, c
         )
         return
     option = signed[0]
+    options = context.ruleset.options_by_spelling(listing.rule) if listing.rule and text.detail else {}
+    if options and (
+        problem := amount_as_detail(option, text, item, options, takes_detail=_takes_detail(option))
+    ):
+        _fail(listing, context, problem)
+        return
     counts = option.words("counts")
     times = text.times if text.times is not None else int(counts[0]) if counts else 1
     if times == 0:
@@ -110,6 +136,10 @@ def _pick(listing: Listing, found: list[Rule], text: OptionText, item: Quoted, c
         if earlier.rule is option and (
             match_key(earlier.detail) == match_key(text.detail) or not _takes_detail(option)
         ):
+            is_respelt = match_key(item.text) != match_key(earlier.span.text)
+            # In `partial; thin area`, both words spell one option.
+            if is_respelt and option.number("times", 1) == 1 and text.times is None and not text.detail:
+                return
             details = ", ".join(dict.fromkeys(filter(None, (earlier.detail, text.detail))))
             listing.picked[index] = earlier._replace(times=earlier.times + times, detail=details)
             return
@@ -206,6 +236,9 @@ def _use_as_label(listing: Listing, rule: Rule, leftovers: list[Quoted], context
             listing.notes.insert(0, text)
         else:
             listing.label, listing.label_span = text, span
+        options = context.ruleset.options_by_spelling(rule)
+        for problem in options_in_label(listing, rule, leftovers, options) if options else ():
+            context.report(problem)
         return
     names = by_key(option.name for option in rule.options.values())
     for item in leftovers:

@@ -5,6 +5,7 @@ from besm_dsl.diagnostics import Code, Diagnostic, Fix
 from besm_dsl.names import by_key, match_key, suggest
 from besm_dsl.rules.rule import Rule
 from besm_dsl.semantics import slips
+from besm_dsl.semantics.details import split_secret
 from besm_dsl.semantics.listing import Contents, Context, Listing, Passage, TypedValue
 from besm_dsl.semantics.overruns import without_overruns
 from besm_dsl.semantics.parentheses import read_parentheses
@@ -12,6 +13,7 @@ from besm_dsl.semantics.settings import given_twice, is_setting, items_of
 from besm_dsl.semantics.wording import check_wording
 from besm_dsl.source import Span
 from besm_dsl.syntax import keys
+from besm_dsl.syntax.options import read_option
 from besm_dsl.syntax.parser import parse_part
 from besm_dsl.syntax.tree import Broken, Entry, Field, Quoted, Section, Statement
 
@@ -92,18 +94,32 @@ class _BlockReader:
             if rule is None or not isinstance(statement, Field):
                 result.append(statement)
             elif not rule.has_levels and rule.options and statement.key not in keys.FIELDS:
-                result.append(
-                    Entry(
-                        statement.key, statement.key_span, statement.span, options=tuple(items_of(statement))
-                    )
-                )
+                result += self._field_of_options(statement, rule)
             else:
                 result += _as_entries(statement) or [statement]
         return result
 
+    def _field_of_options(self, field: Field, rule: Rule) -> list[Statement]:
+        """In `size: Tiny, Body 3`, the entry ends where its options do."""
+        items, whole = items_of(field), field.span
+        for index, item in enumerate(items):
+            if index and match_key(read_option(item.text).name) not in self.ruleset.options_by_spelling(rule):
+                rest = parse_part(item.span.to(whole))
+                if not rest.diagnostics:
+                    span = whole.to(items[index - 1].span)
+                    return [
+                        Entry(field.key, field.key_span, span, options=tuple(items[:index])),
+                        *rest.statements,
+                    ]
+        return [Entry(field.key, field.key_span, whole, options=tuple(items))]
+
     def _entry(
         self, entry: Entry, section: str, passage: Passage, seen: dict[tuple[object, ...], Span]
     ) -> None:
+        if entry.note:
+            public, secret = split_secret(*entry.note)
+            entry = entry._replace(note=entry.note._replace(text=public))
+            self.contents.fields.append(secret)
         key = match_key(entry.name)
         kind = "attribute" if section == "stat" else section
         found = (self.ruleset.find(each, key) for each in ("stat", kind))
@@ -171,6 +187,7 @@ class _BlockReader:
             listing.prices["rate"] = rates[0]
         # A typed cost is for the levels on its own line, so it says nothing of the sum.
         listing.prices = {kind: price for kind, price in listing.prices.items() if kind in ("gm", "rate")}
+        listing.typed_values = {}
         if listing.level is not None and extra.level is not None:
             listing.level += extra.level
         listing.unsure |= extra.unsure
@@ -188,7 +205,7 @@ class _BlockReader:
     def _typed_value(
         self, entry: Entry, rule: Rule, passage: Passage, seen: dict[tuple[object, ...], Span]
     ) -> None:
-        if entry.level is None or entry.label or entry.options or entry.body or entry.note:
+        if entry.level is None or entry.label or entry.options or entry.body:
             message = f"{rule.title} is worked out for you, and takes only a number to check"
             self.context.report(
                 Diagnostic(
@@ -199,6 +216,10 @@ class _BlockReader:
             self.context.report(given_twice(rule.title, entry.name_span, first))
         elif not passage.templates:
             seen["derived", rule.key] = entry.name_span
+            if entry.note:
+                self.contents.fields.append(
+                    Field(f"On {rule.title}", True, entry.note.text, entry.name_span, entry.note.span)
+                )
             self.contents.typed_values.append(TypedValue(rule, entry.level.number, entry.span))
 
     def _field(self, field: Field, passage: Passage, seen: dict[tuple[object, ...], Span]) -> None:
@@ -206,9 +227,7 @@ class _BlockReader:
         if not field.own and field.key not in keys.FIELDS:
             from besm_dsl.semantics.unknown import explain_field
 
-            self.context.report(
-                explain_field(field, self.ruleset.meaning(match_key(field.key)), self.contents)
-            )
+            self.context.report(explain_field(field, self.ruleset, self.contents))
         elif is_setting(field) and field.key != "templates":
             hint = "move it up, to just under the head of the sheet or campaign"
             where = "a template" if passage.templates else "braces"

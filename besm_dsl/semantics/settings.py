@@ -46,6 +46,11 @@ class Earned(NamedTuple):
     recipient: str  # empty for everyone
     span: Span
 
+    @property
+    def recipients(self) -> list[str]:
+        """A name may itself hold `and` or a comma, so the whole counts too."""
+        return [self.recipient, *re.split(r"(?:,? and |, | & )", self.recipient)]
+
 
 class Settings:
     """The rule-setting fields in force. One that is given but unreadable is in `fields` and `unreadable`."""
@@ -130,7 +135,7 @@ def read_settings(fields: Iterable[Field], problems: list[Diagnostic]) -> Settin
                 problems.append(given_twice(field.key, field.key_span, earlier.key_span))
         elif field.key == "templates":
             settings.templates.append(field)
-        elif not _read(field, settings):
+        elif not _read(field, settings, problems):
             settings.unreadable.add(field.key)
             settings.unreadable.update(key for key in keys.SETTINGS if f"{key}:" in field.text.lower())
             problems.append(_unreadable(field))
@@ -141,11 +146,11 @@ def given_twice(name: str, span: Span, first: Span, hint: str = "keep one of the
     return Diagnostic(Code.DUPLICATE, span, f"{name} is given twice", hint, Note("it is first given", first))
 
 
-def _read(field: Field, settings: Settings) -> bool:
+def _read(field: Field, settings: Settings, problems: list[Diagnostic]) -> bool:
     key = field.key
     text = " ".join(for_lexing(text_of(field)).split())
     if key == "earned":
-        return _read_award(field, settings)
+        return _read_award(field, settings, problems)
     settings.fields[key] = field
     if key in ("points", "skill points", "max level", "max defect points"):
         if amount := re.fullmatch(_AMOUNT, text):
@@ -165,7 +170,7 @@ def _read(field: Field, settings: Settings) -> bool:
     return key not in ("rules", "genre") or (bool(text) and "," not in text)
 
 
-def _read_award(field: Field, settings: Settings) -> bool:
+def _read_award(field: Field, settings: Settings, problems: list[Diagnostic]) -> bool:
     parts = re.fullmatch(_AWARD_PARTS, field.text)
     assert parts
     amounts = [
@@ -180,6 +185,12 @@ def _read_award(field: Field, settings: Settings) -> bool:
     )
     award = Award(points, skill_points, (parts[3] or "").strip())
     settings.earned.append(Earned(award, unquote((parts[2] or "").strip(", ")), field.span))
+    tail = re.search(r"[,;] *([^,;]{1,30})$", award.reason)
+    if tail and re.fullmatch(_AWARD, tail[1]):
+        message = f"{tail[1]} is read as part of the reason, so it is not awarded"
+        problems.append(
+            Diagnostic(Code.SWALLOWED_TEXT, field.span, message, "put every amount before the --")
+        )
     limits.require(limits.AWARDS, len(settings.earned), field.span)
     return True
 

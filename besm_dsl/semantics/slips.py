@@ -10,10 +10,10 @@ from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.semantics.listing import Context
 from besm_dsl.source import Span
 from besm_dsl.syntax import keys
-from besm_dsl.syntax.characters import for_lexing
+from besm_dsl.syntax.characters import for_lexing, is_long_text
 from besm_dsl.syntax.parser import parse_part
 from besm_dsl.syntax.scanner import indentation, is_indented_under
-from besm_dsl.syntax.tree import Entry, Field, Head, Section, Statement
+from besm_dsl.syntax.tree import Entry, Field, Head, Quoted, Section, Statement
 
 # The start of a name or key, after a comma.
 _CANDIDATE = re.compile(
@@ -32,13 +32,15 @@ def check_text_and_indentation(statements: Sequence[Statement], context: Context
         elif isinstance(statement, Entry):
             if statement.note:
                 check_swallowed(statement.note.span, context)
+                _check_contents_in_note(statement, statement.note, context)
             if not statement.body and index + 1 < len(statements):
                 _check_braces(statement, statements[index + 1], context)
 
 
 def check_swallowed(text: Span, context: Context, *, is_secret: bool = False) -> None:
     plain = for_lexing(text.text)
-    if plain.endswith(('"""', "”””", "“““")):
+    # A head comes whole, with its key.
+    if is_long_text(plain) or is_long_text(plain.partition(":")[2].lstrip()):
         return
     candidates = [
         found
@@ -48,12 +50,7 @@ def check_swallowed(text: Span, context: Context, *, is_secret: bool = False) ->
     for found in candidates[:_MOST_CANDIDATES]:
         comma = Span(text.source, text.start + found.start(), text.start + found.start() + 1)
         tail = Span(text.source, comma.end + len(found[0][1:]) - len(found[0][1:].lstrip()), text.end)
-        part = parse_part(tail)
-        if (
-            part.statements
-            and not part.diagnostics
-            and all(_is_valid(each, context.ruleset) for each in part.statements)
-        ):
+        if reads_as_statements(tail, context.ruleset):
             # A secret's words must not get out through a message.
             what = "what follows this comma" if is_secret or "secret" in plain.lower() else tail.text[:60]
             hint = "text runs to the end of its line; to make this count, give it a line of its own"
@@ -64,6 +61,17 @@ def check_swallowed(text: Span, context: Context, *, is_secret: bool = False) ->
                 )
             )
             return
+
+
+def reads_as_statements(text: Span, ruleset: Ruleset) -> bool:
+    if text.end - text.start > _LONGEST_TAIL:
+        return False
+    part = parse_part(text)
+    return (
+        bool(part.statements)
+        and not part.diagnostics
+        and all(_is_valid(each, ruleset) for each in part.statements)
+    )
 
 
 def is_known(name: str, ruleset: Ruleset) -> bool:
@@ -81,6 +89,14 @@ def _is_valid(statement: Statement, ruleset: Ruleset) -> bool:
     if isinstance(statement, Field):
         return statement.own or is_known(statement.key, ruleset)
     return isinstance(statement, Head | Section)
+
+
+def _check_contents_in_note(entry: Entry, note: Quoted, context: Context) -> None:
+    rule = context.ruleset.find("attribute", match_key(entry.name))
+    if rule and "holds" in rule.settings and "{" in note.text:
+        message = f"these braces are part of the note, so {rule.title} holds nothing"
+        hint = "an entry has a note or braces; put the note inside them, as notes: ..."
+        context.report(Diagnostic(Code.SWALLOWED_TEXT, note.span, message, hint))
 
 
 def _check_braces(entry: Entry, following: Statement, context: Context) -> None:

@@ -3,11 +3,12 @@
 import re
 
 from besm_dsl.diagnostics import Code, Diagnostic, Fix
-from besm_dsl.names import listed, match_key, nearly, suggest, with_article
+from besm_dsl.names import by_key, listed, match_key, nearly, suggest, with_article
 from besm_dsl.rules.rule import Rule
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.semantics.entry_checks import may_hold
 from besm_dsl.semantics.listing import Contents, Context
+from besm_dsl.semantics.slips import reads_as_statements
 from besm_dsl.syntax import keys
 from besm_dsl.syntax.tree import Entry, Field
 
@@ -84,10 +85,10 @@ def explain_entry(
     return Diagnostic(Code.UNKNOWN_NAME, span, message, hint), None
 
 
-def explain_field(field: Field, rule: Rule | None, contents: Contents) -> Diagnostic:
+def explain_field(field: Field, ruleset: Ruleset, contents: Contents) -> Diagnostic:
     span = field.key_span
     contents.unread.append(match_key(field.span.text[:500]))
-    if rule:
+    if rule := ruleset.meaning(match_key(field.key)):
         contents.incomplete = True
         words = re.match(r"([^\d(),]{0,40})(\d{0,2})", field.text)
         label, level = (words[1].strip(), words[2]) if words else ("", "")
@@ -101,6 +102,13 @@ def explain_field(field: Field, rule: Rule | None, contents: Contents) -> Diagno
             f"write it like this: {example}",
         )
     message = f"there is no field called {field.key}"
+    section = nearly(field.key.split()[-1], by_key(keys.SECTIONS)) if field.key else None
+    if section or reads_as_statements(field.text_span, ruleset):
+        contents.incomplete = True
+        hint = f"did you mean {section}?" if section else "what follows it needs no heading, so remove this"
+        return Diagnostic(
+            Code.UNKNOWN_FIELD, span, message, hint, fix=Fix(span, f"{section}:" if section else "")
+        )
     meant = "character" if match_key(field.key) == "name" else suggest(field.key, keys.SPELLINGS)
     own = f'a field of your own has its key in quotes: "{field.key}":'
     if not meant:

@@ -2,6 +2,7 @@
 
 from besm_dsl.diagnostics import Code, Diagnostic, Fix
 from besm_dsl.names import by_key, listed, match_key, suggest
+from besm_dsl.numbers import counted
 from besm_dsl.rules.rule import Rule
 from besm_dsl.semantics.listing import Context, Listing
 from besm_dsl.syntax.rule_tree import Constant
@@ -36,7 +37,9 @@ def _level(listing: Listing, rule: Rule) -> Diagnostic | None:
             return None
         hint = "a note starts with two dashes, and a weakness is bought as a defect"
         if rule.kind == "defect":
-            hint = f"write {name} {-listing.level} for its rank, or {name} ({-listing.level} points)"
+            hint = (
+                f"write {name} {-listing.level} for its rank, or {name} ({counted(-listing.level, 'point')})"
+            )
         return Diagnostic(
             Code.BAD_LEVEL,
             listing.level_span,

@@ -43,6 +43,10 @@ def for_showing(line: str) -> str:
     return line.translate(_FOR_SHOWING)
 
 
+def is_long_text(text: str) -> bool:
+    return len(text) >= 3 and set(text[:3]) <= set('"“”')
+
+
 def unquote(text: str) -> str:
     """Take off one pair of quotes, if the pair encloses the whole text."""
     inside = text[1:-1]
