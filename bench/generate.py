@@ -19,7 +19,7 @@ CONTAINERS = {
 SETTINGS = {
     "classic": "genre: cyberpunk",
     "besm2": "genre: space opera",
-    "besm4": "optional rules: no benchmarks",
+    "besm4": "optional rules: Ignore Benchmarks",
 }
 
 

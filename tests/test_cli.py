@@ -261,7 +261,14 @@ def test_colour_follows_the_terminal_and_no_color(no_color, colored):
 @pytest.mark.parametrize("damage", ["cut", "flipped", "swapped", "unwritable"])
 def test_the_cache_changes_no_result(tmp_path, damage):
     cache = tmp_path / "cache"
-    clean = besmc("export", HERO, XDG_CACHE_HOME=str(cache)).stdout
+
+    def built(folder):
+        pdf = tmp_path / "hero.pdf"
+        pdf.unlink(missing_ok=True)
+        besmc("build", HERO, "-o", pdf, XDG_CACHE_HOME=str(folder))
+        return pdf.read_bytes()
+
+    clean = built(cache)
     stored = sorted(path for path in cache.rglob("*") if path.is_file())
     for path, other in zip(stored, [path.read_bytes() for path in reversed(stored)], strict=True):
         data = path.read_bytes()
@@ -269,7 +276,7 @@ def test_the_cache_changes_no_result(tmp_path, damage):
             {"cut": data[:200], "flipped": data.replace(b"e", b"f"), "swapped": other}.get(damage, data)
         )
     folder = HERO if damage == "unwritable" else cache
-    assert besmc("export", HERO, XDG_CACHE_HOME=str(folder)).stdout == clean
+    assert built(folder) == clean
 
 
 @contextmanager

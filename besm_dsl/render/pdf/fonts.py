@@ -1,15 +1,24 @@
 """Finds the embedded font for each character. A font file is read only when some text needs it."""
 
-from functools import cache
+import pickle
+from functools import cache, partial
 from importlib.util import find_spec
+from io import BytesIO
+from operator import mul
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
+from weakref import WeakKeyDictionary
 
+import reportlab
 from reportlab.pdfbase.ttfonts import TTFont
+
+from besm_dsl.cache import cached
 
 Face = Literal["regular", "bold", "display"]
 
 MISSING_MARK = "□"
+# A font starts with a checksum of each of its tables, so this much stands for all of its content.
+_DIRECTORY_BYTES = 1024
 _FILES = {
     "regular": "Source Sans 3/SourceSans3-Regular.ttf",
     "bold": "Source Sans 3/SourceSans3-Bold.ttf",
@@ -23,7 +32,21 @@ def load_font(file: str) -> TTFont:
     spec = find_spec("rendercv_fonts")
     assert spec and spec.origin, "rendercv-fonts is a dependency"
     path = Path(spec.origin).parent / file
-    return TTFont(path.stem, str(path), asciiReadable=False, shapable=False)
+    data = path.read_bytes()
+
+    # Reading a Japanese font's tables takes longer than laying out a sheet, so they are kept in the cache.
+    # The parts that cannot be stored are put back afterwards.
+    def tables() -> bytes:
+        read: Any = TTFont(path.stem, BytesIO(data), asciiReadable=False, shapable=False)
+        read.state = read.face._ttf_data = read.face._pdfScale = None
+        return pickle.dumps(read)
+
+    font = pickle.loads(cached(path.stem, [reportlab.Version.encode(), data[:_DIRECTORY_BYTES]], tables))
+    units = font.face.unitsPerEm
+    font.state, font.face._ttf_data = WeakKeyDictionary(), data
+    font.face._pdfScale = partial(mul, 1 if units == 1000 else 1000 / units)
+    assert isinstance(font, TTFont)
+    return font
 
 
 def main_font(face: Face) -> TTFont:
