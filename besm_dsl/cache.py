@@ -16,7 +16,11 @@ from besm_dsl.version import VERSION
 def cached(name: str, inputs: Iterable[bytes], make: Callable[[], bytes]) -> bytes:
     """Give what `make` gives, from the cache if it was stored whole and from the same inputs."""
     key = sha256(b"\0".join([VERSION.encode(), sys.version.encode(), *inputs])).digest()
-    path = user_cache_path("besmc", appauthor=False) / f"{name}-{VERSION}-{sys.implementation.cache_tag}"
+    try:
+        path = user_cache_path("besmc", appauthor=False) / f"{name}-{VERSION}-{sys.implementation.cache_tag}"
+    except RuntimeError:
+        # A container's user may have no home folder.
+        return make()
     with suppress(OSError):
         _require_private(path.parent)
         stored = path.read_bytes()

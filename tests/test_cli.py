@@ -12,7 +12,7 @@ import pdfplumber
 import pytest
 from support import HERO, SHEETS, besmc, write
 
-from besm_dsl import atomic
+from besm_dsl import atomic, cache
 from besm_dsl.version import VERSION
 
 GOOD = "character: Good\npoints: 12\nBody 4, Mind 4, Soul 4\n"
@@ -260,7 +260,7 @@ def test_colour_follows_the_terminal_and_no_color(no_color, colored):
 
 @pytest.mark.parametrize("damage", ["cut", "flipped", "swapped", "unwritable"])
 def test_the_cache_changes_no_result(tmp_path, damage):
-    cache = tmp_path / "cache"
+    stores = tmp_path / "cache"
 
     def built(folder):
         pdf = tmp_path / "hero.pdf"
@@ -268,14 +268,14 @@ def test_the_cache_changes_no_result(tmp_path, damage):
         besmc("build", HERO, "-o", pdf, XDG_CACHE_HOME=str(folder))
         return pdf.read_bytes()
 
-    clean = built(cache)
-    stored = sorted(path for path in cache.rglob("*") if path.is_file())
+    clean = built(stores)
+    stored = sorted(path for path in stores.rglob("*") if path.is_file())
     for path, other in zip(stored, [path.read_bytes() for path in reversed(stored)], strict=True):
         data = path.read_bytes()
         path.write_bytes(
             {"cut": data[:200], "flipped": data.replace(b"e", b"f"), "swapped": other}.get(damage, data)
         )
-    folder = HERO if damage == "unwritable" else cache
+    folder = HERO if damage == "unwritable" else stores
     assert built(folder) == clean
 
 
@@ -325,3 +325,16 @@ def test_watch_writes_the_pdf_once_it_can(tmp_path):
         wait_for("cannot write")
         (tmp_path / "output/a.pdf").rename(tmp_path / "moved")
         wait_for("Built output/a.pdf")
+
+
+def test_a_user_with_no_home_does_without_the_cache(monkeypatch):
+    def homeless(*_, **__):
+        raise RuntimeError
+
+    monkeypatch.setattr(cache, "user_cache_path", homeless)
+    assert cache.cached("name", [], lambda: b"made") == b"made"
+
+
+def test_why_explains_an_effective_level(tmp_path):
+    write(tmp_path, {"a.besm": f'rules: besm4\n{UNBUDGETED}Weapon 4 "Bow" (range 2, hands)'})
+    assert "works at level 3 = 4 - range 2 + hands 1" in besmc("show", "a.besm", "--why", cwd=tmp_path).stdout

@@ -15,6 +15,9 @@ CLEAN, HAS_ERRORS, COULD_NOT_RUN = 0, 1, 2
 
 
 def prepare() -> None:
+    # A stream that was closed before the start is None.
+    sys.stdout = sys.stdout or io.TextIOWrapper(io.BytesIO())
+    sys.stderr = sys.stderr or io.TextIOWrapper(io.BytesIO())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -144,7 +144,8 @@ def _level(purchase: Purchase) -> Level:
     text = str(effective) if needs_one_figure or effective.number == bought else f"{bought} ({effective})"
     in_play = max(int(effective.number), 0)
     paid_for = max(min(bought, in_play), 0)
-    return Level(text, paid_for, in_play - paid_for, scale)
+    working = "" if effective.number == bought else effective.working
+    return Level(text, paid_for, in_play - paid_for, scale, working, str(effective))
 
 
 def _remarks(purchase: Purchase) -> Iterator[str]:

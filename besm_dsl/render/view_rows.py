@@ -68,6 +68,8 @@ class Level(NamedTuple):
     bought: int  # the effective levels that were paid for
     extra: int  # the effective levels that were granted or traded for
     scale: int  # the highest level, or 0 where there is none
+    working: str = ""  # of the effective level, where that is not the level bought
+    effective: str = ""
 
 
 class Points(NamedTuple):

@@ -46,6 +46,8 @@ def _purchases(panel: Panel, pool: str) -> Iterator[tuple[str, str]]:
 
 def _entry(entry: Entry) -> Iterator[tuple[str, str]]:
     name = phrases.entry_name(entry)
+    if entry.level.working:
+        yield f"{entry.title} works at level {entry.level.effective}", entry.level.working
     # A defect's working is of the points that it gives back, which the sheet shows as a cost below 0.
     verb = "gives back" if entry.cost.startswith("-") else "costs"
     if entry.cost != "0" or entry.gm_price:
