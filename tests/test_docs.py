@@ -8,7 +8,7 @@ comment with a path is kept under that path for the later blocks of its page. In
 import re
 
 import pytest
-from support import REPOSITORY, analysis_of, besmc, write
+from support import REPOSITORY, SHEETS, analysis_of, besmc, write
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(besm|console)(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
@@ -39,3 +39,8 @@ def test_links(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:)([^)#]+)|src=\"([^\"]+)", prose)
     assert [target for target in map("".join, targets) if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("name", ["mika.besm", "hero.besm"])
+def test_the_readme_shows_the_real_files(name):
+    assert (SHEETS / name).read_text("utf-8") in PAGES[0].read_text("utf-8")
