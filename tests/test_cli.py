@@ -338,3 +338,10 @@ def test_a_user_with_no_home_does_without_the_cache(monkeypatch):
 def test_why_explains_an_effective_level(tmp_path):
     write(tmp_path, {"a.besm": f'rules: besm4\n{UNBUDGETED}Weapon 4 "Bow" (range 2, hands)'})
     assert "works at level 3 = 4 - range 2 + hands 1" in besmc("show", "a.besm", "--why", cwd=tmp_path).stdout
+
+
+def test_an_export_follows_its_files_name_and_gives_a_house_rules_words(tmp_path):
+    write(tmp_path, {"a.besm": f"{UNBUDGETED}Deck 1\ndefine attribute Deck {{ cost: 1, text: Opens doors }}"})
+    besmc("export", "a.besm", "-o", "a.md", cwd=tmp_path)
+    exported = (tmp_path / "a.md").read_text("utf-8")
+    assert (exported.startswith("# Loose"), "Opens doors" in exported) == (True, True)

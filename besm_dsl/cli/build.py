@@ -12,7 +12,15 @@ from besm_dsl import rulesets
 from besm_dsl.cli import console
 from besm_dsl.cli.batch import Outcome, Tally, run_each
 from besm_dsl.cli.building import OUTPUT_FOLDER, Style, build_file, plan
-from besm_dsl.cli.inputs import CampaignOption, GmOption, RootOption, Where, find_inputs, where
+from besm_dsl.cli.inputs import (
+    NO_SHEET_ADVICE,
+    CampaignOption,
+    GmOption,
+    RootOption,
+    Where,
+    find_inputs,
+    where,
+)
 from besm_dsl.numbers import counted
 
 _WORTH_A_BAR = 20
@@ -78,7 +86,7 @@ def _build(paths: list[str], output: str | None, style: Style, place: Where) -> 
         tally.show(outcome)
         built += bool(outcome.lines)
     if not built and tally.status() == console.CLEAN:
-        console.stop(f"there is no character, npc or mecha to build in {', '.join(paths)}")
+        console.stop(f"there is no character, npc or mecha to build in {', '.join(paths)}{NO_SHEET_ADVICE}")
     if inputs.is_batch or tally.errors:
         advice = ". To print a sheet that has errors, add --draft" if tally.errors and not style.draft else ""
         console.say(

@@ -27,11 +27,15 @@ class Format(StrEnum):
     TEXT = "text"
 
 
+_BY_SUFFIX = {".md": Format.MARKDOWN, ".txt": Format.TEXT}
+
+
 def command(
     paths: Paths,
     form: Annotated[
-        Format, typer.Option("--format", help="Data for a program, or a stat block to paste.")
-    ] = Format.JSON,
+        Format | None,
+        typer.Option("--format", help="Data for a program, or a stat block to paste.", show_default="json"),
+    ] = None,
     output: Annotated[
         str | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
     ] = None,
@@ -45,6 +49,7 @@ def command(
         console.stop(
             f"{output} would be taken for a sheet, and might be one: choose another name for the export"
         )
+    form = form or _BY_SUFFIX.get(target.suffix.lower() if target else "", Format.JSON)
     if form == Format.JSON:
         text, tally = _as_json(paths, where(campaign, root), gm=gm, for_file=target is not None)
     else:

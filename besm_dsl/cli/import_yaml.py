@@ -47,6 +47,10 @@ def command(
     console.deliver(imported.text, None if output is None else Path(output))
     for notice in imported.notices:
         console.say(for_showing(f"{notice.file}:{notice.line}: {notice.text}"), err=True)
+    console.say(
+        "Next, run besmc check on the result. It shows where the author's figures are not the rules'.",
+        err=True,
+    )
 
 
 def _read(file: str) -> str:

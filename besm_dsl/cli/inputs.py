@@ -13,6 +13,8 @@ from besm_dsl.disk import Disk
 from besm_dsl.project.files import SUFFIX, is_besm
 from besm_dsl.project.project import Project, absolute
 
+NO_SHEET_ADVICE = ". Rules and templates show on the sheets that bring them in, with use: and templates:"
+
 Paths = Annotated[
     list[str],
     typer.Argument(metavar="PATH", help=".besm files, or folders to search.", show_default=False),

@@ -6,7 +6,7 @@ import typer
 
 from besm_dsl.cli import console
 from besm_dsl.cli.batch import Outcome, Tally, unreadable
-from besm_dsl.cli.inputs import Where, find_inputs
+from besm_dsl.cli.inputs import NO_SHEET_ADVICE, Where, find_inputs
 from besm_dsl.project.analysis import analyze
 from besm_dsl.render.findings import findings_of
 from besm_dsl.semantics.sheet import Sheet
@@ -30,7 +30,7 @@ def sound_sheets(paths: Sequence[str], where: Where) -> tuple[list[Sheet], Tally
         if not analysis.has_errors:
             sheets += analysis.sheets
     if not sheets and tally.status() == console.CLEAN:
-        console.stop(f"there is no character, npc or mecha in {', '.join(paths)}")
+        console.stop(f"there is no character, npc or mecha in {', '.join(paths)}{NO_SHEET_ADVICE}")
     if not sheets:
         raise typer.Exit(tally.status())
     return sheets, tally

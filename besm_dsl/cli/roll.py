@@ -40,6 +40,10 @@ def command(
     edge: Annotated[
         int, typer.Option(metavar="N", help="Roll N more dice and keep the best; below 0, the worst.")
     ] = 0,
+    when: Annotated[
+        str | None,
+        typer.Option(metavar="CASE", help="Use a figure that the sheet gives for one case, such as ranged."),
+    ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same dice.")] = None,
     sheet: SheetOption = None,
     form: FormatOption = Format.TEXT,
@@ -49,7 +53,7 @@ def command(
     """Roll the dice for a sheet, with the working and the exact chance."""
     with refusals():
         actor = Table(where(campaign, root)).actor(file, sheet, "--sheet")
-        request = Request(" ".join(name), modifier, skill, specialisation, stat, edge)
+        request = Request(" ".join(name), modifier, skill, specialisation, stat, edge, when)
         check = check_for(actor, request)
         thrown = throw(actor.edition, check, target, Random(seed))
     report(form, roll_data(actor, check, thrown), partial(roll_lines, actor, check, thrown))

@@ -6,13 +6,13 @@ from fractions import Fraction
 
 from besm_dsl.importers.besm_tools import Row
 from besm_dsl.importers.house_rules import HouseRules
-from besm_dsl.importers.writing import fenced, fits_in_parentheses, free_text, one_line, quoted, whole_number
+from besm_dsl.importers.writing import fits_in_parentheses, free_text, one_line, quoted, whole_number
 from besm_dsl.importers.yaml_tree import Node
 from besm_dsl.names import match_key, nearly
 from besm_dsl.numbers import counted
 from besm_dsl.rules.rule import Rule
 from besm_dsl.rules.ruleset import Ruleset
-from besm_dsl.semantics.parentheses import sign_of
+from besm_dsl.semantics.parentheses import is_figure, sign_of
 from besm_dsl.syntax.options import OptionText, read_option
 
 # Each list of modifiers, with the sign of its counts and the trait that a house option starts from.
@@ -96,6 +96,9 @@ class EntryWriter:
 
     def _add_option(self, name: str, sign: str, text: OptionText) -> None:
         detail = f' "{text.detail}"' if text.detail else ""
+        # Without a count, `limited shots "3 shots"` would be refused as a count in the wrong place.
+        if text.times is None and any(map(str.isdecimal, text.detail)):
+            text = text._replace(times=1)
         self.items.append(name + detail + ("" if text.times is None else f" {sign or 'x'}{text.times}"))
 
     def _read_options(self) -> None:
@@ -148,17 +151,26 @@ class EntryWriter:
     def _without_options(self, details: str) -> str:
         """Take from the details each phrase that is exactly an option. One with a sign must show it."""
         kept, taken = [], []
-        for phrase, after in _PHRASE.findall(details) if len(details) < 10 * _LONGEST_PHRASE else ():
+        phrases = _PHRASE.findall(details) if len(details) < 10 * _LONGEST_PHRASE else []
+        for phrase, after in phrases:
             text = read_option(one_line(phrase))
             option = self._known(text)
             if option and sign_of(option) == text.sign:
                 self._add_option(option.title, text.sign, text)
                 taken.append(option.title)
+            elif (
+                self.rule
+                and text.times is not None
+                and not text.detail
+                and is_figure(self.rule, match_key(text.name))
+            ):
+                self.prices.append(f"{text.name.lower()} {text.times}")
             else:
                 kept.append(phrase + after)
-        if not taken:
+        if len(kept) == len(phrases):
             return details
-        self.report(f"read from the details of {self.name} as options: {', '.join(taken)}")
+        if taken:
+            self.report(f"read from the details of {self.name} as options: {', '.join(taken)}")
         return "".join(kept).strip(",; \n")
 
     def _read_specialisations(self) -> None:
@@ -200,8 +212,7 @@ class EntryWriter:
             f"({', '.join(items)})" if items else "",
         ]
         entry, words = " ".join(filter(None, parts)), "; ".join(self.notes)
-        # After a bare name, a colon in the note would make the whole line a field.
-        note = fenced(words) if words and entry == self.name else free_text(words)
+        note = free_text(words)
         if body is None:
             return [f"{entry} -- {note}" if note else entry]
         return [f"{entry} {{", *([f'"Owner\'s note": {note}'] if note else []), *body, "}"]

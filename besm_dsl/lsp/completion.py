@@ -139,7 +139,11 @@ def _in_field(field: Field, spot: Spot, campaign: Campaign | None) -> Iterator[O
     elif field.key in NAMED_BY:
         yield from named_offers(spot.in_force.ruleset, NAMED_BY[field.key])
     elif field.key not in keys.FIELDS and (rule := spot.rule_named(field.key)) and not rule.has_levels:
-        yield from _options(rule, field.text.split(",")[:-1], spot.in_force, campaign)
+        offers = _options(rule, field.text.split(",")[:-1], spot.in_force, campaign)
+        # Until it is chosen, the option that the entry needs is all that is wanted.
+        group = "" if "," in field.text else rule.choice("needs option")
+        wanted = {option.name for option in rule.options.values() if group in ("", option.choice("group"))}
+        yield from (offer for offer in offers if offer.name in wanted)
 
 
 def _is_same(head: Head, other: Head | None) -> bool:

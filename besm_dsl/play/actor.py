@@ -1,5 +1,6 @@
 """Whoever rolls or fights: a sheet, or a mecha, servant or form on it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -8,7 +9,7 @@ from besm_dsl.numbers import Number
 from besm_dsl.project.analysis import Analysis
 from besm_dsl.rules.rule import Rule
 from besm_dsl.rules.ruleset import Ruleset
-from besm_dsl.semantics.sheet import Attack, Block, Edition, Figure, Purchase
+from besm_dsl.semantics.sheet import Attack, Block, Edition, Figure, Purchase, Variant
 
 Thing = TypeVar("Thing")
 
@@ -37,6 +38,10 @@ class Actor(NamedTuple):
 
     def figure(self, key: str) -> Figure | None:
         return self.own_figure(key) or (self.pilot.figure(key) if self.pilot else None)
+
+    def variants(self, key: str) -> tuple[Variant, ...]:
+        derived = self.block.value(key)
+        return derived.variants if derived else self.pilot.variants(key) if self.pilot else ()
 
     def number(self, key: str, name: str) -> Number:
         figure = self.figure(key)
@@ -73,6 +78,16 @@ class Actor(NamedTuple):
             if all(key in attack.values for key in ("roll", "total_damage"))
         ]
 
+    def named_attacks(self) -> list[tuple[str, Attack]]:
+        """Two attacks of one name are told apart by their pools, as a sheet prints them."""
+        attacks = self.attacks()
+        counts = Counter(match_key(attack.name) for attack in attacks)
+        in_full = [(f"{attack.name} ({attack.source})", attack) for attack in attacks if attack.source]
+        plain = [
+            (each.name, each) for each in attacks if not each.source or counts[match_key(each.name)] == 1
+        ]
+        return plain + in_full
+
     def rule_of(self, purchase: Purchase) -> Rule | None:
         return self.ruleset.find(purchase.kind, match_key(purchase.name))
 
@@ -103,7 +118,7 @@ def choose_actor(sheets: Sequence[Actor], name: str | None, flag: str) -> Actor:
         return sheets[0]
     # A form may bear its owner's name, and the sheet itself is then the one meant.
     is_sheet = any(match_key(sheet.name) == match_key(name) for sheet in sheets)
-    inner = [] if is_sheet else [each for sheet in sheets for each in _within(sheet)]
+    inner = [] if is_sheet else [each for sheet in sheets for each in within(sheet)]
     return pick(name, [(each.name, each) for each in (*sheets, *inner)], "sheet")
 
 
@@ -135,7 +150,7 @@ def _some_of(names: Iterable[str]) -> str:
     return listed([*every[:_MOST_NAMES_LISTED], f"{rest} more"] if rest > 1 else every)
 
 
-def _within(owner: Actor) -> Iterator[Actor]:
+def within(owner: Actor) -> Iterator[Actor]:
     for purchase in owner.block.walk(into_separate=False):
         if (inside := purchase.contents) and inside.stands_alone:
             place = owner.ruleset.find("place", match_key(inside.place))
@@ -143,4 +158,4 @@ def _within(owner: Actor) -> Iterator[Actor]:
             pilot = None if inside.stats else owner
             actor = owner._replace(name=purchase.label or purchase.name, block=inside, pilot=pilot, body=body)
             yield actor
-            yield from _within(actor)
+            yield from within(actor)

@@ -3,10 +3,11 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from besm_dsl.names import match_key
 from besm_dsl.numbers import Number
 from besm_dsl.play import dice
 from besm_dsl.play.actor import Actor, CannotPlayError, number_in
-from besm_dsl.semantics.sheet import Attack, Purchase
+from besm_dsl.semantics.sheet import Attack, Purchase, Variant
 
 _MOST_FIELD_STEPS = 1000
 
@@ -17,6 +18,13 @@ class Defender(NamedTuple):
     dcv: Number
     armor: Number
     field: Purchase | None
+    extra_damage: Number  # added to every hit that does any
+    dcv_variants: tuple[Variant, ...]
+
+    def dcv_against(self, attack: Attack) -> Number:
+        named = {match_key(each) for each in str(attack.values.get("defense_situations", "")).split("/")}
+        met = (each.figure.number for each in self.dcv_variants if match_key(each.situation) in named)
+        return self.dcv + sum(number - self.dcv for number in met if number is not None)
 
 
 class Run(NamedTuple):
@@ -48,11 +56,11 @@ def defender_of(actor: Actor) -> Defender:
     # Of two suits of armor or two force fields, only the stronger counts.
     worn = [block for each in (actor, actor.body) if each for _, block in each.carried()]
     armor = max(_own(actor._replace(block=block), "armor") or 0 for block in (actor.block, *worn))
+    armor += sum(number_in(each.values, "worn_armor") for each in actor.purchases())
     fields = [each for each in actor.purchases() if "field_loss" in each.values]
     field = max(fields, key=lambda each: number_in(each.values, "stops"), default=None)
-    return Defender(
-        health, _own(actor, "shock") if actor.edition.shock_costs_turn else None, dcv, armor, field
-    )
+    shock = _own(actor, "shock") if actor.edition.shock_costs_turn else None
+    return Defender(health, shock, dcv, armor, field, _own(actor, "extra_damage") or 0, actor.variants("dcv"))
 
 
 def blows_of(attacker: Actor, attack: Attack, defender: Defender) -> Blows:
@@ -80,7 +88,7 @@ def _own(actor: Actor, key: str) -> Number | None:
 def _hit_chance(attacker: Actor, attack: Attack, defender: Defender) -> Fraction:
     edition, values = attacker.edition, attack.values
     roll, edge = number_in(values, "roll"), int(number_in(values, "edge"))
-    defence = defender.dcv + number_in(values, "defense_change")
+    defence = defender.dcv_against(attack) + number_in(values, "defense_change")
     if not edition.high_is_good:
         return dice.chance(edition, roll, edge=edge) * (1 - dice.chance(edition, defence))
     # The defender's total is the attacker's target, so a tie is a hit.
@@ -93,6 +101,7 @@ def _hit_chance(attacker: Actor, attack: Attack, defender: Defender) -> Fraction
 
 def _runs(attack: Attack, defender: Defender) -> list[Run]:
     dealt = number_in(attack.values, "total_damage")
+    dealt += defender.extra_damage if dealt > 0 else 0
     armor = _stopped(defender.armor, attack, "armor")
     values = defender.field.values if defender.field else {}
     field, loss = number_in(values, "stops"), number_in(values, "field_loss")

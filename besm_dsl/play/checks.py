@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from besm_dsl.names import by_key, match_key
 from besm_dsl.numbers import Number, magnitude, show_number
-from besm_dsl.play.actor import Actor, CannotPlayError, number_in, pick
+from besm_dsl.play.actor import Actor, CannotPlayError, number_in, pick, within
 from besm_dsl.semantics.sheet import Attack, Purchase
 
 INITIATIVE = "initiative"
@@ -18,6 +18,7 @@ class Request(NamedTuple):
     specialisation: str | None = None
     stat: str | None = None
     edge: int = 0
+    situation: str | None = None
 
 
 class Term(NamedTuple):
@@ -54,20 +55,25 @@ def check_for(actor: Actor, request: Request) -> Check:
     finder = _Finder(actor)
     subject = finder.subject(request.name)
     if isinstance(subject, Purchase):
-        if request.skill:
-            raise CannotPlayError(f"{subject.name} is a skill already, so leave out --skill")
+        if request.skill or request.situation:
+            flag = "--skill" if request.skill else "--when"
+            raise CannotPlayError(f"{subject.name} is a skill, so leave out {flag}")
         check = finder.skill_check(subject, request.stat)
         skill: Purchase | None = subject
     else:
         if request.stat:
             raise CannotPlayError(f"--stat goes with a skill, and {subject.name} is not one")
+        if request.situation:
+            subject = finder.in_situation(subject, request.situation)
         skill = finder.helping_skill(subject, request)
         check = finder.with_skill(subject, skill) if skill else subject
     if skill and request.specialisation:
         what = f"specialisation of {skill.name}"
         name = pick(request.specialisation, [(each, each) for each in skill.specialisations], what)
         plain = number_in(skill.values, "roll")
-        check = check.plus(name, number_in(skill.values, "specialised_roll", plain) - plain)
+        # It is shown even where the rules give nothing for it.
+        bonus = Term(name, number_in(skill.values, "specialised_roll", plain) - plain)
+        check = check._replace(terms=(*check.terms, bonus))
     return check.plus("modifier", request.modifier)._replace(edge=check.edge + request.edge)
 
 
@@ -87,7 +93,7 @@ class _Finder:
             name = key.capitalize() if key in _COMBAT_ROLLS else term.name
             return Check(name, (term,), self.actor.initiative_edge() if base == INITIATIVE else 0, base)
         own: list[tuple[str, Check | Purchase]] = [
-            *((attack.name, self._attack_check(attack)) for attack in self.actor.attacks()),
+            *((name, self._attack_check(attack)) for name, attack in self.actor.named_attacks()),
             *self._named_skills(),
         ]
         rule = self.ruleset.find("skill", key)
@@ -97,6 +103,10 @@ class _Finder:
             raise CannotPlayError(f"{self.actor.name} does not have the skill {rule.title}{instead}")
         if rule and not any(match_key(name) == key for name, _ in own):
             typed = rule.title
+        is_own = any(match_key(name) == match_key(typed) for name, _ in own)
+        for inner in () if is_own else within(self.actor):
+            if any(match_key(name) == key for name, _ in inner.named_attacks()):
+                raise CannotPlayError(f'{typed} is an attack of {inner.name}: add --sheet "{inner.name}"')
         # These were tried above, and are here to be suggested.
         always = [(name, Check(name, ())) for name in ("attack", "defence", INITIATIVE, *self.actor.stats)]
         offered = [name for name, each in (*always, *own) if isinstance(each, Check)]
@@ -130,8 +140,23 @@ class _Finder:
     def with_skill(self, check: Check, skill: Purchase) -> Check:
         if check.base == INITIATIVE:
             raise CannotPlayError("no skill adds to initiative")
-        is_counted = check.attack is not None and skill.name in check.attack.values["roll"].working
-        return check if is_counted else check.plus(self._title(skill), self._bonus(skill))
+        base = match_key(skill.stat)
+        if base in _COMBAT_ROLLS.values() and base != check.base:
+            raise CannotPlayError(f"{skill.name} adds only to rolls on {skill.stat}")
+        working = check.attack.values["roll"].working if check.attack else ""
+        counted = next((each for each in self.skills if each.kind == "skill" and each.name in working), None)
+        if counted and counted.name != skill.name:
+            raise CannotPlayError(f"{check.name} is rolled with {counted.name}, and a roll takes one skill")
+        return check if counted else check.plus(self._title(skill), self._bonus(skill))
+
+    def in_situation(self, check: Check, situation: str) -> Check:
+        if check.attack:
+            raise CannotPlayError(
+                f"{check.name} already counts its bonuses: --when goes with attack or defence"
+            )
+        choices = [(each.situation, each) for each in self.actor.variants(check.base)]
+        variant = pick(situation, choices, f"special figure for {check.name}")
+        return check.plus(variant.situation, (variant.figure.number or 0) - check.figure)
 
     def _named_skills(self) -> list[tuple[str, Purchase]]:
         """A skill answers to its name, its subject, or both."""

@@ -39,8 +39,8 @@ def duel(a: Actor, b: Actor, attack_a: str | None = None, attack_b: str | None =
         (a.initiative_edge(), b.initiative_edge()),
     )
     sides = (
-        Side(a, guard_a, blows_a, first, tuple(left_out(a, guard_a, blows_a.attack))),
-        Side(b, guard_b, blows_b, 1 - first, tuple(left_out(b, guard_b, blows_b.attack))),
+        Side(a, guard_a, blows_a, first, tuple(left_out(a, guard_a, blows_a.attack, blows_b.attack))),
+        Side(b, guard_b, blows_b, 1 - first, tuple(left_out(b, guard_b, blows_b.attack, blows_a.attack))),
     )
     return Duel(sides, odds_of((blows_a, blows_b), first))
 
@@ -52,5 +52,5 @@ def _dice_of(actor: Actor) -> object:
 def _blows(actor: Actor, named: str | None, defender: Defender) -> Blows:
     if named is None:
         return best_blows(actor, defender)
-    attack = pick(named, [(each.name, each) for each in actor.attacks()], f"attack of {actor.name}")
+    attack = pick(named, actor.named_attacks(), f"attack of {actor.name}")
     return blows_of(actor, attack, defender)

@@ -22,7 +22,9 @@ _VALUES_READ = frozenset(
 _VALUES_TOLD = frozenset({"range", "shots", "energycost"})
 
 
-def left_out(actor: Actor, defender: Defender, attack: Attack | None) -> Iterator[str]:
+def left_out(
+    actor: Actor, defender: Defender, attack: Attack | None, foe_attack: Attack | None
+) -> Iterator[str]:
     purchases = actor.purchases()
     weapons = {each.label or each.name: each for each in purchases if "damage" in each.values}
     weapon = weapons.get(attack.name) if attack else None
@@ -37,19 +39,25 @@ def left_out(actor: Actor, defender: Defender, attack: Attack | None) -> Iterato
         if shots := number_in(attack.values, "shots"):
             yield f"that {attack.name} runs out after shot {shots}"
         yield from _options_left_out(attack.name, attack.options, names)
-    if variants := list(_variants(actor, defender, attack)):
+    if variants := list(_variants(actor, defender, attack, foe_attack)):
         yield f"figures for special cases: {listed(variants, 'and')}"
 
     figures = [*actor.stats.values(), *(attack.values.values() if attack else ())]
     figures += (
         each.figure for block in actor.blocks() for each in block.derived if each.key in _FIGURES_READ
     )
+    faced = defender.dcv_against(foe_attack) if foe_attack else defender.dcv
+    figures += (each.figure for each in defender.dcv_variants if each.figure.number == faced)
     workings = "\n".join(figure.working for figure in figures)
     carried = {id(purchase) for each in (actor, actor.body) if each for purchase, _ in each.carried()}
     idle = []
     for each in filter(_might_matter, purchases):
         is_named = each.name in workings or match_key(each.name) in names or "initiative_edge" in each.values
-        if each is defender.field or (is_named and not {"stops_when", "field_loss"} & each.values.keys()):
+        if (
+            each is defender.field
+            or "worn_armor" in each.values
+            or (is_named and not {"stops_when", "field_loss"} & each.values.keys())
+        ):
             own_names = names | _names_behind(actor, actor.rule_of(each))
             yield from _options_left_out(each.name, each.options, own_names)
         elif id(each) not in carried:
@@ -77,8 +85,11 @@ def _options_left_out(owner: str, options: tuple[Choice, ...], names: set[str]) 
         yield f"the special effects of {owner} ({', '.join(unread)})"
 
 
-def _variants(actor: Actor, defender: Defender, attack: Attack | None) -> Iterator[str]:
+def _variants(
+    actor: Actor, defender: Defender, attack: Attack | None, foe_attack: Attack | None
+) -> Iterator[str]:
     counted = {"armor": defender.armor, "acv": number_in(attack.values, "roll") if attack else None}
+    counted["dcv"] = defender.dcv_against(foe_attack) if foe_attack else None
     for derived in actor.block.derived:
         for variant in derived.variants if derived.key in _FIGURES_READ else ():
             if variant.figure.number != counted.get(derived.key):

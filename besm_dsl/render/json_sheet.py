@@ -67,7 +67,11 @@ def _purchase(purchase: Purchase, gm: bool) -> dict[str, object]:
         ],
         "note": purchase.note or None,
         "values": _values(purchase.values),
-        "does": [text for text in (purchase.does, *purchase.effects) if text],
+        "does": [
+            text
+            for text in (purchase.gist if purchase.is_house_rule else "", purchase.does, *purchase.effects)
+            if text
+        ],
         "granted_by": list(purchase.granted_by),
     }
     if purchase.list_cost:

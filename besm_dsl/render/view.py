@@ -113,8 +113,9 @@ def _entry(purchase: Purchase, edition: Edition, gm: bool) -> Entry:
         level=level,
         # An attack's options are explained once, in the table of attacks.
         options=play.options_of(purchase.options, explained=not is_attack),
-        does=tuple(filter(None, does)),
-        gist=purchase.gist,
+        # A GM's own words are in no rulebook, so every output gives them.
+        does=tuple(filter(None, (purchase.gist if purchase.is_house_rule else "", *does))),
+        gist="" if purchase.is_house_rule else purchase.gist,
         remarks=tuple(_remarks(purchase)),
         note=purchase.note,
         stat=purchase.stat,

@@ -98,7 +98,8 @@ def protections_of(block: Block) -> Iterator[Value]:
 
 def uses_of(block: Block) -> Iterator[Uses]:
     for purchase in block.walk(into_separate=False):
-        if (boxes := whole(purchase.values, "boxes")) > 0:
+        # An attack's boxes are in its own row.
+        if (boxes := whole(purchase.values, "boxes")) > 0 and "shots" not in purchase.values:
             yield Uses(title_of(purchase), boxes)
 
 

@@ -212,7 +212,15 @@ def _purchase(holding: Holding) -> Purchase:
 
 def _is_own_value(name: str) -> bool:
     """Rolls and budgets have their own place on a sheet, so they are not listed again."""
-    return name not in ("roll", "specialised_roll", "pool", "boxes", "field_loss", "energy_cost")
+    return name not in (
+        "roll",
+        "specialised_roll",
+        "pool",
+        "boxes",
+        "field_loss",
+        "energy_cost",
+        "worn_armor",
+    )
 
 
 def _top_level(holding: Holding, rule: Rule) -> int | None:

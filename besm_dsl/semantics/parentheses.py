@@ -40,7 +40,7 @@ def read_parentheses(listing: Listing, rule: Rule, context: Context) -> None:
                 continue
         if found := options.get(match_key(text.name)):
             _pick(listing, found, text, item, context)
-        elif text.times is not None and not text.detail and _is_figure(rule, match_key(text.name)):
+        elif text.times is not None and not text.detail and is_figure(rule, match_key(text.name)):
             listing.typed_values[match_key(text.name)] = Stated(text.times, item.span)
         elif problem := _near_miss(listing, item, text, options):
             _fail(listing, context, problem)
@@ -61,7 +61,7 @@ def read_parentheses(listing: Listing, rule: Rule, context: Context) -> None:
         _use_as_label(listing, rule, leftovers, context)
 
 
-def _is_figure(rule: Rule, key: str) -> bool:
+def is_figure(rule: Rule, key: str) -> bool:
     return key in rule.values and not rule.values[key].private
 
 

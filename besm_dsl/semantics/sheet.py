@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from besm_dsl.numbers import Number, show_number
 from besm_dsl.pictures import Picture
+from besm_dsl.rulesets import is_built_in
 from besm_dsl.source import Span
 
 
@@ -75,6 +76,10 @@ class Purchase(NamedTuple):
     contents: "Block | None"
     span: Span
     rule_span: Span | None
+
+    @property
+    def is_house_rule(self) -> bool:
+        return self.rule_span is not None and not is_built_in(self.rule_span.source)
 
 
 class Variant(NamedTuple):

@@ -115,7 +115,7 @@ def test_an_open_price_becomes_a_rate():
 
 def test_details_give_options_only_where_they_are_exact():
     weapon = only_attribute(row("Weapon: Gun", 3, 12, details="Damage 30, Long-Range, loud"), "besm2")
-    assert (weapon.values["damage"].value, weapon.note) == (30, "Damage 30, loud")
+    assert (weapon.values["damage"].value, weapon.note) == (30, "loud")
     assert only_attribute(row("Teleport", 3, 9, details="Range 100, Delay")).effective_level.value == 3
     assert only_attribute(row("Teleport", 3, 9, details="Range -2")).effective_level.value == 1
 
@@ -282,3 +282,11 @@ NESTED_ITEMS = [
 def test_refusals_name_their_cause(source, words):
     with pytest.raises(CannotImport, match=words):
         imported(source)
+
+
+def test_damage_in_the_details_is_a_typed_figure_and_shots_stay_legal():
+    fist = row("Weapon: Fist", 2, 8, details="Damage 60, Melee, Limited Shots [6 shots]")
+    text = imported([person(attributes=[fist])], "besm2").text
+    found = [each.message for each in analysis_of(text).diagnostics if each.code != "no-budget"]
+    assert 'the damage of Weapon Attack "Fist" is 75, not 60' in found
+    assert "bad-option" not in codes_of(text)

@@ -237,3 +237,32 @@ def test_the_command(tmp_path):
     refused = besmc("duel", HERO, "wall.besm", cwd=tmp_path)
     assert (refused.returncode, refused.stdout) == (2, "")
     assert "under classic and Wall under besm2" in refused.stderr
+
+
+AVERAGE = "Body 4, Mind 4, Soul 4\n"
+
+
+def test_a_small_size_takes_more_from_every_hit():
+    side = fight(AVERAGE, f"{AVERAGE}size: Tiny", "besm4").sides[0]
+    assert [(run.hits, run.damage) for run in side.blows.runs] == [(2, 4 + 20)]
+
+
+@pytest.mark.parametrize(
+    ("rules", "worn"),
+    [
+        ("besm2", 'Item of Power 2 "Cloak" { Heavy Armour 2 }'),
+        ("classic", 'Energy Power 1 "Ki" { Battle Costume 2 }'),
+    ],
+)
+def test_armor_in_a_pool_is_worn(rules, worn):
+    assert fight(AVERAGE, AVERAGE + worn, rules).sides[0].blows.runs == ()
+
+
+def test_ranged_defence_counts_against_a_ranged_attack_only():
+    def chance(weapon, defence):
+        shooter = f'{AVERAGE}Weapon 4 "W" {weapon}'
+        return fight(shooter, AVERAGE + defence, "besm4", attack_a="W").sides[0].blows.chance
+
+    dodging = 'Ranged Defence 2 "all", Ranged Defence 1 "personal"'
+    assert chance("(range 2)", dodging) == chance("(range 2)", "Defence Mastery 6") < chance("(range 2)", "")
+    assert chance("", dodging) == chance("", "")

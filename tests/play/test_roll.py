@@ -158,3 +158,37 @@ def test_a_file_of_several_sheets_needs_one_named():
 def test_a_sheet_with_errors_is_not_rolled(tmp_path):
     result = besmc("roll", write(tmp_path, {"a.besm": "npc: A\nBody 4"}) / "a.besm", "Body")
     assert (result.returncode, result.stdout) == (1, "")
+
+
+FIGHTER = """
+npc: A
+rules: besm2
+genre: martial arts
+skill points: 99
+Body 6, Mind 6, Soul 6
+Weapon Attack 1 "Gun", Item of Power 3 "Rod" { Weapon Attack 3 "Gun" (accurate) }
+Own a Big Mecha 1 "Tank" { Weapon Attack 2 "Cannon" }
+skills: Unarmed Attack 3, Melee Attack 2 (sword), Melee Defense 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("request_", "words"),
+    [
+        (Request("unarmed", specialisation="sword"), "a roll takes one skill"),
+        (Request("attack", skill="Melee Defense"), "only to rolls on DCV"),
+        (Request("cannon"), 'add --sheet "Tank"'),
+    ],
+)
+def test_rolls_that_would_mislead_are_refused(request_, words):
+    with pytest.raises(CannotPlayError, match=words):
+        check_for(actor_of(FIGHTER), request_)
+
+
+def test_attacks_of_one_name_go_by_their_pools():
+    assert [check_for(actor_of(FIGHTER), Request(name)).figure for name in ("gun", "gun (rod)")] == [6, 8]
+
+
+def test_a_figure_for_one_case():
+    actor = actor_of('npc: A\nrules: besm4\nBody 6, Mind 6, Soul 6, Ranged Defence 3 "all"')
+    assert check_for(actor, Request("defence", situation="ranged")).figure == 6 + 3 * 2

@@ -19,6 +19,7 @@ from besm_dsl.render.view import entries_of, panels_within
 from besm_dsl.render.view_rows import Field, Panel, SheetView, Value
 
 _MOST_ENTRIES_IN_A_COLUMN = 8
+_LONGEST_OWNER = 40
 _LONGEST_IN_BANNER = 120
 # Prose shorter than this, in one column, would leave the other column empty.
 _SHORT_PROSE = 130.0
@@ -48,13 +49,19 @@ def lay_out(view: SheetView, flow: Flow, context: Context, after_masthead: Seque
         lists += head + body
     large = [_nested_panel(panel, view, flow.width, column) for panel in view.panels if not _is_small(panel)]
 
-    story, story_columns = prose_sections(main.prose, column, context), 2
+    # After another's panel, a title must say whose story this is.
+    prose = (
+        [each._replace(title=f"{view.name[:_LONGEST_OWNER]}: {each.title}") for each in main.prose]
+        if large
+        else main.prose
+    )
+    story, story_columns = prose_sections(prose, column, context), 2
     if not large and flow.holds(lists + story, columns=2):
         flow.add(lists + story, columns=2)
         return flow
     flow.add(lists, columns=2)
     if _height(story) < _SHORT_PROSE:
-        story, story_columns = prose_sections(main.prose, flow.width, context), 1
+        story, story_columns = prose_sections(prose, flow.width, context), 1
     # Panels are kept whole unless parting them saves paper.
     flows = [_with_panels(flow.copy(), large, story, story_columns, whole=whole) for whole in (True, False)]
     return min(flows, key=lambda each: each.page_count)
@@ -101,7 +108,7 @@ def _height(sections: Sequence[Section]) -> float:
 def _nested_panel(panel: Panel, view: SheetView, width: float, column: float) -> _PanelSections:
     context = Context(palette_of(panel.color or view.main.color), view.rolling, nested=True)
     top = banner(panel, [*panel.details, *filter(_is_brief, panel.prose)], width, context)
-    play = _play_sections(panel, f"{view.name[:40]}, {panel.title}", panel.stats, width, context)
+    play = _play_sections(panel, f"{view.name[:_LONGEST_OWNER]}, {panel.title}", panel.stats, width, context)
     if play and isinstance(play[-1], Bare):
         # In a column, the figures stay with the list under them.
         play[-1].rows[-1].keep = True
@@ -136,7 +143,7 @@ def _play_sections(
     return [
         *(Bare([row]) for row in rows),
         *context.section("Other values", item([*value_rows(minor, NAME, inner(width))]), width),
-        *facts_section("In full", context.overflow, width, context),
+        *facts_section("In full", list(dict.fromkeys(context.overflow)), width, context),
         *attack_section(panel.attacks, width, context),
     ]
 
