@@ -187,3 +187,9 @@ def test_a_diff_shows_secrets_only_to_the_gm(tmp_path):
     shown = besmc("fmt", "--diff", tmp_path).stdout
     assert ("+npc: A" in shown, "traitor" in shown, "spy" in shown) == (True, False, False)
     assert "+  traitor" in besmc("fmt", "--diff", "--gm", tmp_path).stdout
+
+
+def test_a_diff_hides_a_secret_that_follows_other_text(tmp_path):
+    write(tmp_path, {"a.besm": "npc:A\nplayer: Sam, secret: traitor\nSpeed  1 -- fast, secret: spy\n"})
+    shown = besmc("fmt", "--diff", tmp_path).stdout
+    assert ("+Speed 1 -- fast" in shown, "traitor" in shown, "spy" in shown) == (True, False, False)

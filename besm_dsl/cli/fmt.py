@@ -19,7 +19,7 @@ from besm_dsl.numbers import counted
 from besm_dsl.project.analysis import analyze
 from besm_dsl.project.files import SUFFIX, is_besm
 from besm_dsl.project.project import Project, absolute
-from besm_dsl.render.findings import findings_of, shown_path
+from besm_dsl.render.findings import findings_of, shown_path, up_to_secret
 from besm_dsl.source import Source
 from besm_dsl.syntax.characters import for_showing
 from besm_dsl.syntax.formatter import CannotFormat
@@ -137,7 +137,8 @@ def _without_secrets(source: Source) -> str:
     for field in _secrets(parse(source).statements):
         span = field.text_span
         characters[span.start : span.end] = (each if each == "\n" else "*" for each in span.text)
-    return "".join(characters)
+    # A secret may also follow a comma in other text.
+    return "\n".join(map(up_to_secret, "".join(characters).split("\n")))
 
 
 def _secrets(statements: Sequence[Statement]) -> Iterator[Field]:

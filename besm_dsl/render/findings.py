@@ -13,7 +13,7 @@ from besm_dsl.names import nearly
 from besm_dsl.source import Span
 from besm_dsl.syntax.characters import for_lexing, for_showing
 
-_KEY = re.compile(r"([^\W\d_]+) *:")
+_KEY = re.compile(r"(?<![^\W\d_])([^\W\d_]++) *:")
 _LONGEST_MESSAGE = 600
 _CONTEXT = 120
 
@@ -117,11 +117,15 @@ def _excerpt(span: Span) -> Excerpt:
 
 def _without_secrets(line: str, marked: int) -> str:
     """Players read the logs of a shared check, so a line is shown only as far as any secret in it."""
-    plain = for_lexing(line[: marked + 2 * _CONTEXT])
     # A long text that ends on this line may be a secret that began on another.
-    if closing := re.match(r'(.*?)["“”]{3} *$', plain[:marked]):
+    if closing := re.match(r'(.*?)["“”]{3} *$', for_lexing(line[:marked])):
         line = "*" * len(closing[1]) + line[len(closing[1]) :]
-    for key in _KEY.finditer(plain):
+    return up_to_secret(line, marked + 2 * _CONTEXT)
+
+
+def up_to_secret(line: str, reach: int | None = None) -> str:
+    """Star out what follows a `secret:`, or a slip for it, among the line's first `reach` characters."""
+    for key in _KEY.finditer(for_lexing(line[:reach])):
         if nearly(key[1], {"secret": "secret"}):
             return line[: key.end()] + " " + "*" * (len(line) - key.end() - 1)
     return line
