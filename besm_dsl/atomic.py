@@ -16,3 +16,13 @@ def write_atomically(path: Path, data: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def create_whole(path: Path, data: bytes) -> None:
+    """Write a file that must not exist yet. On any failure, Ctrl-C included, none is left."""
+    path.touch(exist_ok=False)
+    try:
+        write_atomically(path, data)
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise

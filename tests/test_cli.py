@@ -152,6 +152,10 @@ def test_an_interrupted_write_leaves_no_half_file(tmp_path, monkeypatch, failure
     monkeypatch.setattr(atomic.Path, "replace", fail)
     with pytest.raises(type(failure)):
         atomic.write_atomically(tmp_path / "hero.pdf", b"new")
+    with pytest.raises(type(failure)):
+        atomic.create_whole(tmp_path / "new.besm", b"new")
+    with pytest.raises(FileExistsError):
+        atomic.create_whole(tmp_path / "hero.pdf", b"new")
     assert (files_in(tmp_path), (tmp_path / "hero.pdf").read_text()) == (["hero.pdf"], "old")
 
 

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from besm_dsl import rulesets
+from besm_dsl.atomic import create_whole
 from besm_dsl.cli import console
 from besm_dsl.cli.batch import Outcome, Tally
 from besm_dsl.cli.campaigns import RulesOption, campaign_over, edition_named
@@ -103,7 +104,6 @@ def _quoted(path: str) -> str:
 def _create(path: Path, text: str) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write(text.encode())
+        create_whole(path, text.encode())
     except OSError as error:
         console.stop(f"cannot write {shown_path(path)}: {error.strerror}")
