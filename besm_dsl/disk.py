@@ -6,6 +6,17 @@ import stat
 from collections.abc import Mapping
 from pathlib import Path
 
+Stamp = tuple[int, int, int] | None
+
+
+def stamp_of(path: Path) -> Stamp:
+    """Give something that differs once a file has been saved, replaced, made or removed."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
 
 class Disk:
     def __init__(self, unsaved: Mapping[Path, str] | None = None) -> None:

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterable
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,13 +10,14 @@ import typer
 from besm_dsl import rulesets
 from besm_dsl.cli import console
 from besm_dsl.cli.batch import Outcome, Tally, run_each
-from besm_dsl.cli.building import OUTPUT_FOLDER, Style, build_file, plan
+from besm_dsl.cli.building import OUTPUT_FOLDER, Style, build_file, pdf_named, plan
 from besm_dsl.cli.inputs import (
     NO_SHEET_ADVICE,
     CampaignOption,
     GmOption,
     RootOption,
     Where,
+    edition_named,
     find_inputs,
     where,
 )
@@ -112,11 +112,8 @@ def _build_blank(name: str, output: str | None, style: Style) -> None:
     from besm_dsl.project.table import blank_sheet
     from besm_dsl.render.pdf.blank import render_blank
 
-    if name.lower() not in rulesets.names():
-        console.stop(f"there are no rules called {name}: choose from {', '.join(rulesets.names())}")
-    sheet = blank_sheet(name.lower())
-    target = Path(output or OUTPUT_FOLDER)
-    target = target if target.suffix.lower() == ".pdf" else target / "blank.pdf"
+    sheet = blank_sheet(edition_named(name))
+    target = pdf_named(output or OUTPUT_FOLDER, "blank.pdf")
     if failure := console.write_file(
         target, render_blank(sheet.edition, list(sheet.block.stats), sheet.block.derived, paper=style.paper)
     ):

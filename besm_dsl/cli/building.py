@@ -35,12 +35,10 @@ class Job(NamedTuple):
 
 def plan(inputs: Inputs, output: str | None, style: Style) -> list[Job]:
     destination = Path(output or OUTPUT_FOLDER)
-    if destination.suffix.lower() == ".pdf" and not destination.is_dir():
+    if _names_a_pdf(destination):
         if len(inputs.files) > 1:
             console.stop(f"{len(inputs.files)} files cannot all become {output}: give -o a folder")
         return [Job(inputs.files[0].path, destination, style, False)]
-    if is_besm(destination) or destination.is_file():
-        console.stop(f"-o takes a folder or a .pdf file, and {destination} is neither")
 
     sources = [each.path for each in inputs.files]
     names = [each.path.relative_to(each.folder) for each in inputs.files]
@@ -54,6 +52,21 @@ def plan(inputs: Inputs, output: str | None, style: Style) -> list[Job]:
         Job(source, destination / name.with_suffix(".pdf"), style, index in clashing)
         for index, (source, name) in enumerate(zip(sources, names, strict=True))
     ]
+
+
+def pdf_named(output: str, usual_name: str) -> Path:
+    """Give the file that -o means, for a command that makes one PDF."""
+    target = Path(output)
+    return target if _names_a_pdf(target) else target / usual_name
+
+
+def _names_a_pdf(output: Path) -> bool:
+    """Otherwise -o names a folder. Anything else ends the command."""
+    if output.suffix.lower() == ".pdf" and not output.is_dir():
+        return True
+    if is_besm(output) or output.is_file():
+        console.stop(f"-o takes a folder or a .pdf file, and {output} is neither")
+    return False
 
 
 def _clashing(names: list[Path]) -> set[int]:

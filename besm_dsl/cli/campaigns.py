@@ -9,7 +9,7 @@ from besm_dsl import rulesets
 from besm_dsl.cli import console
 from besm_dsl.cli.batch import Outcome, Tally
 from besm_dsl.diagnostics import in_reading_order
-from besm_dsl.names import listed, match_key
+from besm_dsl.names import listed
 from besm_dsl.project.campaign import Campaign
 from besm_dsl.project.project import Project, absolute
 from besm_dsl.render.findings import findings_of
@@ -23,12 +23,6 @@ RulesOption = Annotated[
         show_default=f"the campaign's, else {rulesets.DEFAULT}",
     ),
 ]
-
-
-def edition_named(typed: str | None) -> str | None:
-    if typed is not None and match_key(typed) not in rulesets.names():
-        console.stop(f"there are no rules called {typed}: choose {listed(rulesets.names())}")
-    return typed and match_key(typed)
 
 
 def campaign_over(file: str | Path, project: Project) -> Campaign | None:

@@ -8,10 +8,9 @@ from typing import Annotated
 
 import typer
 
-from besm_dsl import rulesets
 from besm_dsl.cli import console
+from besm_dsl.cli.inputs import edition_named
 from besm_dsl.disk import Disk
-from besm_dsl.names import listed, match_key
 from besm_dsl.source import Source
 from besm_dsl.syntax.characters import for_showing
 
@@ -32,9 +31,7 @@ def command(
     from besm_dsl.importers.yaml_tree import CannotImport
     from besm_dsl.project.built_in import built_in
 
-    name = match_key(rules)
-    if name not in rulesets.names():
-        console.stop(f"there are no rules called {rules}: choose {listed(rulesets.names())}")
+    name = edition_named(rules)
     if output is not None and os.path.lexists(output):
         console.stop(f"{output} already exists, and import never overwrites: choose another name")
     try:

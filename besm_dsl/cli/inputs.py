@@ -10,6 +10,7 @@ import typer
 from besm_dsl import rulesets
 from besm_dsl.cli import console
 from besm_dsl.disk import Disk
+from besm_dsl.names import listed, match_key
 from besm_dsl.project.files import SUFFIX, is_besm
 from besm_dsl.project.project import Project, absolute
 
@@ -56,6 +57,12 @@ def where(campaign: str | None, root: str | None) -> Where:
     if root is not None and not os.path.isdir(root):
         console.stop(f"there is no folder {root}")
     return Where(Path(campaign) if campaign else None, Path(root) if root else None)
+
+
+def edition_named(typed: str) -> str:
+    if match_key(typed) not in rulesets.names():
+        console.stop(f"there are no rules called {typed}: choose {listed(rulesets.names())}")
+    return match_key(typed)
 
 
 def find_inputs(paths: Sequence[str], *, quietly: bool = False) -> Inputs:

@@ -1,13 +1,16 @@
 """Loads sheets for the commands that need sound ones, such as show and roll."""
 
 from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
 
 import typer
 
 from besm_dsl.cli import console
 from besm_dsl.cli.batch import Outcome, Tally, unreadable
 from besm_dsl.cli.inputs import NO_SHEET_ADVICE, Where, find_inputs
-from besm_dsl.project.analysis import analyze
+from besm_dsl.project.analysis import Analysis, analyze
+from besm_dsl.project.project import Project
 from besm_dsl.render.findings import findings_of
 from besm_dsl.semantics.sheet import Sheet
 
@@ -21,16 +24,25 @@ def sound_sheets(paths: Sequence[str], where: Where) -> tuple[list[Sheet], Tally
     project, tally = where.project(), Tally(failed=inputs.failed)
     sheets: list[Sheet] = []
     for each in inputs.files:
-        try:
-            analysis = analyze(each.path, project)
-        except OSError as error:
-            tally.take(unreadable(each.path, error))
-            continue
-        tally.show(Outcome(findings_of(analysis.diagnostics)), err=True)
-        if not analysis.has_errors:
+        if analysis := sound_analysis(each.path, project, tally):
             sheets += analysis.sheets
-    if not sheets and tally.status() == console.CLEAN:
-        console.stop(f"there is no character, npc or mecha in {', '.join(paths)}{NO_SHEET_ADVICE}")
     if not sheets:
-        raise typer.Exit(tally.status())
+        stop_for_want_of_sheets(paths, tally)
     return sheets, tally
+
+
+def sound_analysis(path: Path, project: Project, tally: Tally) -> Analysis | None:
+    """Print a file's problems to standard error, and give its analysis if none of them is an error."""
+    try:
+        analysis = analyze(path, project)
+    except OSError as error:
+        tally.take(unreadable(path, error))
+        return None
+    tally.show(Outcome(findings_of(analysis.diagnostics)), err=True)
+    return None if analysis.has_errors else analysis
+
+
+def stop_for_want_of_sheets(paths: Sequence[str], tally: Tally) -> NoReturn:
+    if tally.status() == console.CLEAN:
+        console.stop(f"there is no character, npc or mecha in {', '.join(paths)}{NO_SHEET_ADVICE}")
+    raise typer.Exit(tally.status())

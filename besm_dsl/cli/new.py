@@ -11,8 +11,8 @@ from besm_dsl import rulesets
 from besm_dsl.atomic import create_whole
 from besm_dsl.cli import console
 from besm_dsl.cli.batch import Outcome, Tally
-from besm_dsl.cli.campaigns import RulesOption, campaign_over, edition_named
-from besm_dsl.cli.inputs import RootOption, Where, where
+from besm_dsl.cli.campaigns import RulesOption, campaign_over
+from besm_dsl.cli.inputs import RootOption, Where, edition_named, where
 from besm_dsl.disk import Disk
 from besm_dsl.manual.starters import campaign_starter, sheet_starter
 from besm_dsl.project.analysis import Analysis, analyze
@@ -40,7 +40,7 @@ def command(
     path = _path_of(file, starts_campaign)
     if os.path.lexists(path):
         console.stop(f"{shown_path(path)} exists already, and is left as it is: choose another name")
-    edition, place = edition_named(rules), where(None, root)
+    edition, place = None if rules is None else edition_named(rules), where(None, root)
     campaign = campaign_over(path, place.project())
     governs = path.name.lower() == FILE_NAME
     if starts_campaign or governs:

@@ -1,6 +1,5 @@
 """besmc party"""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,11 +7,10 @@ import typer
 from besm_dsl.cli import console
 from besm_dsl.cli.batch import Outcome
 from besm_dsl.cli.build import Paper
-from besm_dsl.cli.building import OUTPUT_FOLDER
+from besm_dsl.cli.building import OUTPUT_FOLDER, pdf_named
 from besm_dsl.cli.inputs import CampaignOption, GmOption, Paths, RootOption, where
 from besm_dsl.cli.loading import sound_sheets
 from besm_dsl.numbers import counted
-from besm_dsl.project.files import is_besm
 from besm_dsl.render.findings import findings_of, shown_path
 
 _FILE_NAME = "party.pdf"
@@ -31,11 +29,7 @@ def command(
     """Make the GM's PDF: one table of everyone, then a short stat block for each."""
     from besm_dsl.render.pdf.party import render_party
 
-    target = Path(output)
-    if target.suffix.lower() != ".pdf" or target.is_dir():
-        if is_besm(target) or target.is_file():
-            console.stop(f"-o takes a folder or a .pdf file, and {output} is neither")
-        target /= _FILE_NAME
+    target = pdf_named(output, _FILE_NAME)
     sheets, tally = sound_sheets(paths, where(campaign, root))
     left_out = "; files with errors are left out" if tally.errors else ""
     rendered = render_party(sheets, paper=paper.value, gm=gm)

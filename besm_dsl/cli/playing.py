@@ -10,11 +10,10 @@ from typing import Annotated
 import typer
 
 from besm_dsl.cli import console
-from besm_dsl.cli.batch import Outcome, Tally, unreadable
+from besm_dsl.cli.batch import Tally
 from besm_dsl.cli.inputs import Where, find_inputs
+from besm_dsl.cli.loading import sound_analysis, stop_for_want_of_sheets
 from besm_dsl.play.actor import Actor, CannotPlayError, actors_of, choose_actor
-from besm_dsl.project.analysis import analyze
-from besm_dsl.render.findings import findings_of
 from besm_dsl.render.reports import Painter, painter
 
 
@@ -40,17 +39,9 @@ class Table:
         """Ends the command if the file has errors, since any figure of it might then be wrong."""
         if Path(file).is_dir():
             console.stop(f"{file} is a folder: name one sheet's file")
-        path = find_inputs([file]).files[0].path
-        try:
-            analysis = analyze(path, self._project)
-        except OSError as error:
-            self._tally.take(unreadable(path, error))
-            raise typer.Exit(self._tally.status()) from None
-        self._tally.show(Outcome(findings_of(analysis.diagnostics)), err=True)
-        if analysis.has_errors:
-            raise typer.Exit(self._tally.status())
-        if not analysis.sheets:
-            console.stop(f"there is no character, npc or mecha in {file}")
+        analysis = sound_analysis(find_inputs([file]).files[0].path, self._project, self._tally)
+        if not analysis or not analysis.sheets:
+            stop_for_want_of_sheets([file], self._tally)
         return choose_actor(actors_of(analysis), name, flag)
 
 

@@ -6,8 +6,8 @@ import typer
 
 from besm_dsl import rulesets
 from besm_dsl.cli import console
-from besm_dsl.cli.campaigns import RulesOption, campaign_over, edition_named
-from besm_dsl.cli.inputs import CampaignOption, RootOption, where
+from besm_dsl.cli.campaigns import RulesOption, campaign_over
+from besm_dsl.cli.inputs import CampaignOption, RootOption, edition_named, where
 from besm_dsl.cli.layout import text_width
 from besm_dsl.manual.lookup import Rulebook
 from besm_dsl.names import by_key, listed, match_key, suggest
@@ -35,7 +35,7 @@ def command(
     typed = " ".join(name or ()).strip()
     if not rules and match_key(typed) in rulesets.names():
         rules, typed = typed, ""
-    edition = edition_named(rules)
+    edition = None if rules is None else edition_named(rules)
     found = campaign_over(FILE_NAME, where(campaign, root).project())
     if found and found.table and edition not in (None, found.table.ruleset.edition.name):
         found = None

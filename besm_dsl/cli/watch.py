@@ -12,6 +12,7 @@ from besm_dsl.cli import console
 from besm_dsl.cli.batch import Tally, unreadable
 from besm_dsl.cli.building import Job, Style, build_analysis, plan
 from besm_dsl.cli.inputs import Inputs, Where, find_inputs
+from besm_dsl.disk import Stamp, stamp_of
 from besm_dsl.project.analysis import analyze
 from besm_dsl.project.campaign import FILE_NAME
 from besm_dsl.project.project import absolute
@@ -20,8 +21,6 @@ from besm_dsl.project.project import absolute
 _QUIET_MS = 10
 # Some drives send no events, and a locked PDF sends none when it is freed.
 _LOOK_ANYWAY_MS = 1000
-
-Stamp = tuple[int, int, int] | None
 
 
 def watch_and_build(paths: list[str], output: str | None, style: Style, where: Where) -> None:
@@ -66,17 +65,17 @@ class _Watcher:
         project, tally = self.where.project(), Tally()
         for job in plan(inputs, self.output, self.style):
             changed = job not in self.stamps or any(
-                _stamp(path) != stamp for path, stamp in self.stamps[job].items()
+                stamp_of(path) != stamp for path, stamp in self.stamps[job].items()
             )
             if not changed and job not in self.unwritten:
                 continue
             source = absolute(job.source)
             # Stamps are taken before reading, so that a save during the build is not missed.
             known = {source, *(folder / FILE_NAME for folder in source.parents), *self.stamps.get(job, ())}
-            self.stamps[job] = stamps = {path: _stamp(path) for path in known}
+            self.stamps[job] = stamps = {path: stamp_of(path) for path in known}
             try:
                 analysis = analyze(source, project)
-                stamps |= {path: _stamp(path) for path in analysis.inputs - known}
+                stamps |= {path: stamp_of(path) for path in analysis.inputs - known}
                 outcome = build_analysis(analysis, job)
             except OSError as error:
                 outcome = unreadable(source, error)
@@ -89,11 +88,3 @@ class _Watcher:
                 self.unwritten[job] = outcome.failure
         if tally.errors and not self.style.draft:
             console.say(f"{time.strftime('%H:%M:%S')} {tally.problems}. The last good PDF is kept.")
-
-
-def _stamp(path: Path) -> Stamp:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -3,12 +3,10 @@
 import os
 from pathlib import Path
 
-from besm_dsl.disk import Disk
+from besm_dsl.disk import Disk, Stamp, stamp_of
 from besm_dsl.project.analysis import Analysis, analyze
 from besm_dsl.project.campaign import FILE_NAME
 from besm_dsl.project.project import Project
-
-Stamp = tuple[int, int] | None
 
 
 class OpenFile:
@@ -19,9 +17,8 @@ class OpenFile:
         self.analysis: Analysis | None = None
         self.is_published = False
         self.published_version: int | None = None
-        self.stamps: dict[
-            Path, Stamp
-        ] = {}  # of each file that it depends on, or would if that file were there
+        # Of each file that it depends on, or would if that file were there.
+        self.stamps: dict[Path, Stamp] = {}
 
     def forget(self) -> None:
         self.analysis, self.is_published = None, False
@@ -45,7 +42,7 @@ class Workspace:
 
     def look_at_disk(self) -> None:
         for file in self.files.values():
-            if any(_stamp(path) != stamp for path, stamp in file.stamps.items()):
+            if any(stamp_of(path) != stamp for path, stamp in file.stamps.items()):
                 file.forget()
 
     def analysis_of(self, file: OpenFile) -> Analysis:
@@ -54,7 +51,7 @@ class Workspace:
             file.analysis = analyze(file.path, Project(disk, campaign=self._campaign, root=self._root))
             campaigns = (folder / FILE_NAME for folder in disk.resolve(file.path).parents)
             others = {*file.analysis.inputs, *campaigns} - {disk.resolve(file.path)}
-            file.stamps = {path: _stamp(path) for path in others}
+            file.stamps = {path: stamp_of(path) for path in others}
         return file.analysis
 
     def _forget_users_of(self, path: Path) -> None:
@@ -62,11 +59,3 @@ class Workspace:
         for file in self.files.values():
             if not names.isdisjoint(file.stamps):
                 file.forget()
-
-
-def _stamp(path: Path) -> Stamp:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size

@@ -97,11 +97,6 @@ class Actor(NamedTuple):
         return self.block.initiative_edge
 
 
-def number_in(values: Mapping[str, Figure], key: str, otherwise: Number = 0) -> Number:
-    number = values[key].number if key in values else None
-    return otherwise if number is None else number
-
-
 def actors_of(analysis: Analysis) -> list[Actor]:
     return [
         Actor(sheet.name, sheet.edition, analysis.in_force_at(sheet.span.start).ruleset, sheet.block)

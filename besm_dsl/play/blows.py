@@ -6,8 +6,8 @@ from typing import NamedTuple
 from besm_dsl.names import match_key
 from besm_dsl.numbers import Number
 from besm_dsl.play import dice
-from besm_dsl.play.actor import Actor, CannotPlayError, number_in
-from besm_dsl.semantics.sheet import Attack, Purchase, Variant
+from besm_dsl.play.actor import Actor, CannotPlayError
+from besm_dsl.semantics.sheet import Attack, Purchase, Variant, number_in
 
 _MOST_FIELD_STEPS = 1000
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from besm_dsl.names import by_key, match_key
 from besm_dsl.numbers import Number, magnitude, show_number
-from besm_dsl.play.actor import Actor, CannotPlayError, number_in, pick, within
-from besm_dsl.semantics.sheet import Attack, Purchase
+from besm_dsl.play.actor import Actor, CannotPlayError, pick, within
+from besm_dsl.semantics.sheet import Attack, Purchase, number_in
 
 INITIATIVE = "initiative"
 _COMBAT_ROLLS = {"attack": "acv", "defence": "dcv", "defense": "dcv", INITIATIVE: INITIATIVE}

@@ -6,10 +6,10 @@ The rules are data, so what counts is found by following the formulas behind the
 from collections.abc import Iterator
 
 from besm_dsl.names import listed, match_key
-from besm_dsl.play.actor import Actor, number_in
+from besm_dsl.play.actor import Actor
 from besm_dsl.play.blows import Defender
 from besm_dsl.rules.rule import Rule
-from besm_dsl.semantics.sheet import Attack, Choice, Purchase
+from besm_dsl.semantics.sheet import Attack, Choice, Purchase, number_in
 from besm_dsl.syntax.rule_tree import Aggregate, Formula, Name, parts_of
 
 _FIGURES_READ = ("health", "shock", "acv", "dcv", "initiative", "armor")

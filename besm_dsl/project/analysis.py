@@ -166,7 +166,7 @@ class _File:
             self.used_templates |= context.used_templates
 
     def check_awards(self, awards: list[Earned]) -> None:
-        """Reading every sheet's name is slow, so it is done only for an award that is in doubt."""
+        """Under a campaign this reads all of its sheets, so a sheet asks only of awards that are in doubt."""
         if doubtful := [each for each in awards if each.recipient]:
             others = self.project.names_under(self.campaign.path.parent) if self.campaign else {}
             if names := {**others, **self.outline.names}:

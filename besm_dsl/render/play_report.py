@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from besm_dsl.numbers import Number, counted, show_number, show_signed
-from besm_dsl.play.actor import Actor, number_in
+from besm_dsl.play.actor import Actor
 from besm_dsl.play.blows import Blows
 from besm_dsl.play.checks import Check
 from besm_dsl.play.dice import show_chance
@@ -11,6 +11,7 @@ from besm_dsl.play.duel import Duel, Side
 from besm_dsl.play.throws import Throw
 from besm_dsl.render.json_sheet import json_number
 from besm_dsl.render.reports import JSON_FORMAT, Painter
+from besm_dsl.semantics.sheet import number_in
 
 _ALWAYS_LEFT_OUT = "distance, cover, tactics, critical hits and any change of attack"
 _MOST_RUNS_SHOWN = 4

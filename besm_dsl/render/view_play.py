@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from besm_dsl.numbers import Number, show_signed
 from besm_dsl.play.dice import chance, dice_rolled, show_chance
 from besm_dsl.render.view_rows import AttackRow, Option, Roll, Rolling, Uses, Value
-from besm_dsl.semantics.sheet import Attack, Block, Choice, Derived, Edition, Figure, Purchase
+from besm_dsl.semantics.sheet import Attack, Block, Choice, Derived, Edition, Figure, Purchase, number_in
 
 _OPPOSED = ("acv", "dcv")
 
@@ -31,7 +31,7 @@ def _chance(edition: Edition, number: Number | None, edge: int, opposed: bool) -
 
 def whole(values: Mapping[str, Figure], key: str) -> int:
     """Read a count, such as shots. One that is missing or unknown is 0."""
-    return int(values[key].number or 0) if key in values else 0
+    return int(number_in(values, key))
 
 
 def edge_text(edge: int) -> str:

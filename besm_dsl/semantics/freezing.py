@@ -24,6 +24,7 @@ from besm_dsl.semantics.sheet import (
     Purchase,
     Subtotal,
     Variant,
+    number_in,
 )
 from besm_dsl.semantics.working import price_working, working_of
 
@@ -35,7 +36,7 @@ def freeze(frame: Frame) -> Block:
     holdings = [
         each
         for each in frame.holdings
-        if not each.listing.granted_only or _cell(each, "level", or_zero=True).value != 0
+        if not each.listing.granted_only or _cell(each, "level").value not in (0, None)
     ]
     purchases = tuple(map(_purchase, holdings))
     stands_alone = _stands_alone(frame)
@@ -55,11 +56,7 @@ def freeze(frame: Frame) -> Block:
         ledger=tuple(_ledger(frame)),
         purchases=purchases,
         attacks=tuple(_attack(each, source) for each, source in in_play if "damage" in each.values),
-        initiative_edge=sum(
-            int(each.values["initiative_edge"].number or 0)
-            for each, _ in in_play
-            if "initiative_edge" in each.values
-        ),
+        initiative_edge=sum(int(number_in(each.values, "initiative_edge")) for each, _ in in_play),
         details=details.printed,
         secrets=details.secrets,
         portrait=details.portrait,
@@ -97,9 +94,8 @@ def _present(cells: Cells, key: str) -> Figure | None:
     return _figure(cells.context, partial(cells.look_up, (key,)), partial(working_of, cells, key))
 
 
-def _cell(cells: Cells, key: str, *, or_zero: bool = False) -> Figure:
-    figure = _present(cells, key) or Figure(None)
-    return Figure(0) if or_zero and figure.value is None else figure
+def _cell(cells: Cells, key: str) -> Figure:
+    return _present(cells, key) or Figure(None)
 
 
 def _has_skill_points(frame: Frame) -> bool:

@@ -38,6 +38,11 @@ class Figure:
         return f"Figure({self.value!r})"
 
 
+def number_in(values: Mapping[str, Figure], key: str, otherwise: Number = 0) -> Number:
+    number = values[key].number if key in values else None
+    return otherwise if number is None else number
+
+
 class Choice(NamedTuple):
     """An option as taken. An option that the player invented has only a name."""
 
