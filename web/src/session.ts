@@ -7,6 +7,7 @@ import { createState, createView } from "./editor/editor";
 import { marksOf } from "./editor/marks";
 import { python, type Change, type Edited, type Folder, type Look, type TextEdit } from "./engine/python";
 import { filesBeside, folderOf } from "./store/folders";
+import { track } from "./store/pending";
 import { keep, shelf, type Kept } from "./store/shelf";
 import { attempt, messageOf } from "./ui/notices";
 
@@ -70,7 +71,7 @@ export class Session {
     };
     const done = this.edits.then(run);
     this.edits = done.catch(() => null);
-    return done;
+    return track(done);
   }
 
   apply({ start, end, text }: TextEdit, isTyped = false) {

@@ -1,29 +1,18 @@
 // What the app has to say, whichever screen is open.
 import { capitalised } from "../builder/context";
-import { progress, restart, state } from "../engine/python";
 import { update } from "../offline";
 import { files, nameOf } from "../store/folders";
 import { saveFile } from "../store/saving";
 import { trouble, unstored } from "../store/shelf";
 import { Dialog } from "../ui/Dialog";
 import { attempt, refusal, remarks, toast } from "../ui/notices";
+import { Loading } from "./Loading";
 
 export function Banners() {
   const atRisk = files.value.filter(({ id }) => unstored.value.get(id)?.text !== undefined);
   return (
     <aside class="banners" aria-label="Notices">
-      {state.value === "loading" && (
-        <label class="loading">
-          <progress value={0.05 + 0.85 * progress.value} />
-          <span>Loading the rules…</span>
-        </label>
-      )}
-      {state.value === "failed" && (
-        <div class="banner alarm" role="alert">
-          <p>The rules could not be loaded. Your files are safe. Check your connection.</p>
-          <button onClick={restart}>Try again</button>
-        </div>
-      )}
+      <Loading />
       {trouble.value && (
         <div class="banner alarm" role="alert">
           <p>{trouble.value} Your changes will be gone when you close this page, unless you save them as files.</p>

@@ -5,8 +5,8 @@ import { campaignOver, filesBeside, folderOf, nameOf } from "../store/folders";
 import { keep, type Kept } from "../store/shelf";
 import { Panel } from "../ui/controls";
 import { Icon } from "../ui/Icon";
-import { Share } from "./Actions";
 import { Cards } from "./Cards";
+import { Share } from "./Share";
 
 export function Invite({ campaign, title }: { campaign: Kept; title: string }) {
   const [isOpen, setOpen] = useState(false);
