@@ -16,6 +16,17 @@ const NOTICES = "besmc-notices.txt";
 const read = (path: string) => readFileSync(path, "utf8");
 const digest = (text: string) => createHash("sha256").update(text).digest("base64");
 
+/** `import "file?download"` gives the file's address and its size, by which a download is known to be whole. */
+const downloads = (): Plugin => ({
+  name: "downloads",
+  enforce: "pre",
+  load(id) {
+    const [path = "", query] = id.split("?");
+    if (query !== "download") return null;
+    return `import url from ${JSON.stringify(`${path}?url`)}; export default { url, size: ${statSync(path).size} };`;
+  },
+});
+
 /** Adds Pyodide, the notices, and a service worker that knows every file. */
 const finish: Plugin = {
   name: "finish",
@@ -36,7 +47,7 @@ const finish: Plugin = {
 
 export default defineConfig({
   base: "./",
-  plugins: [finish],
+  plugins: [downloads(), finish],
   define: {
     PYODIDE_FOLDER: JSON.stringify(`../${PYODIDE}`),
     DOWNLOAD_BYTES: DOWNLOADS.reduce((sum, path) => sum + statSync(path).size, 0),

@@ -1,5 +1,5 @@
 // The page's side of the worker. Calls carry all of their state, so a new worker simply takes over from a dead one.
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 import type { Api } from "../../generated/api";
 import { FAULT, type Answer, type Question, type Report } from "./messages";
 
@@ -30,6 +30,18 @@ function start(): Worker {
   fresh.onerror = (event) => crashed(event.message);
   for (const { question } of waiting.values()) fresh.postMessage(question);
   return fresh;
+}
+
+/** Wait until another download would not hold up Python's. On a later visit, all of them are here already. */
+export function pythonHasLoaded(): Promise<void> {
+  return new Promise((resolve) => {
+    const isKept = "serviceWorker" in navigator && navigator.serviceWorker.controller;
+    const stop = effect(() => {
+      if (!isKept && state.value !== "ready") return;
+      resolve();
+      queueMicrotask(() => stop());
+    });
+  });
 }
 
 export function restart() {

@@ -1,6 +1,8 @@
 // The real PDF. It keeps the last whole sheet while a line is half typed.
 import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { retryLater } from "../engine/connection";
+import { CutOff } from "../engine/download";
 import { python, type Folder, type PrintChoices } from "../engine/python";
 import type { Session } from "../session";
 import { download, fromBase64 } from "../store/bytes";
@@ -8,6 +10,7 @@ import { Check, Waiting } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { messageOf } from "../ui/notices";
 import { WorkButton } from "../ui/WorkButton";
+import { canvasesOf, startDrawing } from "./pdf";
 
 // Long enough for a run of keystrokes to be checked before any of them is printed.
 const PAUSE_MS = 40;
@@ -40,13 +43,18 @@ export function DownloadButton({ session }: { session: Session }) {
 
 export function Preview({ session }: { session: Session }) {
   const pages = useRef<HTMLDivElement>(null);
-  const [shown, setShown] = useState<{ paper?: string; unprintable?: string[]; error?: string }>({});
+  const [shown, setShown] = useState<{ paper?: string; unprintable?: string[]; error?: string; isCutOff?: boolean }>(
+    {},
+  );
+  const [tries, setTries] = useState(0);
+  const tryAgain = () => setTries((count) => count + 1);
   const [isZoomed, setZoomed] = useState(false);
   const seen = session.seen.value;
   const folder = session.steady;
   const set = (change: Partial<PrintChoices>) => (style.value = { ...style.value, ...change });
-  // pdf.js starts while Python still loads.
-  useEffect(() => void import("./pdf").catch(console.warn), []);
+  // pdf.js starts while Python is still at work.
+  useEffect(() => void startDrawing().catch(console.warn), []);
+  useEffect(() => (shown.isCutOff ? retryLater(tryAgain) : undefined), [shown]);
   // Secrets are printed only for the sheet that they were asked for.
   useEffect(() => () => void set({ gm: false }), []);
 
@@ -54,10 +62,7 @@ export function Preview({ session }: { session: Session }) {
     if (!folder) return;
     const work = new AbortController();
     async function draw(files: Folder) {
-      const [{ pdf, paper, unprintable }, { canvasesOf }] = await Promise.all([
-        python.pdf(files, style.value),
-        import("./pdf"),
-      ]);
+      const [{ pdf, paper, unprintable }] = await Promise.all([python.pdf(files, style.value), startDrawing()]);
       drafted.value = unprintable.length ? files : null;
       const width = isZoomed ? ZOOMED_WIDTH : (pages.current?.clientWidth ?? 0);
       const drawn: HTMLCanvasElement[] = [];
@@ -71,15 +76,13 @@ export function Preview({ session }: { session: Session }) {
     const show = (result: typeof shown) => {
       if (!work.signal.aborted) setShown(result);
     };
-    const timer = setTimeout(
-      () => void draw(folder).then(show, (error: unknown) => show({ error: messageOf(error) })),
-      session.view.hasFocus ? PAUSE_MS : 0,
-    );
+    const fail = (error: unknown) => show({ error: messageOf(error), isCutOff: error instanceof CutOff });
+    const timer = setTimeout(() => void draw(folder).then(show, fail), session.view.hasFocus ? PAUSE_MS : 0);
     return () => {
       clearTimeout(timer);
       work.abort();
     };
-  }, [folder, style.value, isZoomed]);
+  }, [folder, style.value, isZoomed, tries]);
 
   return (
     <div class="preview">
@@ -107,6 +110,7 @@ export function Preview({ session }: { session: Session }) {
         {seen && seen.folder !== folder && <span class="badge held">Waiting for a mistake to be mended</span>}
       </div>
       {!shown.unprintable && <Waiting error={shown.error} />}
+      {shown.isCutOff && <button onClick={tryAgain}>Try again</button>}
       {shown.unprintable?.map((message) => (
         <p key={message} class="refused">
           {message}
