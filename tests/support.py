@@ -3,8 +3,10 @@
 import os
 import subprocess
 import sys
+from io import BytesIO
 from pathlib import Path
 from textwrap import dedent
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from besm_dsl.host.services import open_project
 from besm_dsl.project.analysis import analyze
@@ -71,6 +73,13 @@ def besmc(*arguments, cwd=None, **environment):
         timeout=120,
         check=False,
     )
+
+
+def zipped(files):
+    with ZipFile(buffer := BytesIO(), "w", ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
 
 
 def write(folder, files):

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 import pdfplumber
 import pytest
-from support import HERO, SHEETS, besmc, write
+from support import HERO, SHEETS, besmc, write, zipped
 
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.base.version import VERSION
@@ -331,6 +331,15 @@ def test_watch_keeps_the_last_good_pdf_while_a_character_cannot_be_printed(tmp_p
         wait_for("error[missing-glyph]")
         wait_for("The last good PDF is kept")
         assert (tmp_path / "output/a.pdf").read_bytes() == good
+
+
+def test_watch_follows_a_zip(tmp_path):
+    (tmp_path / "a.zip").write_bytes(zipped({"a.besm": GOOD}))
+    with watching(tmp_path, "a.zip") as wait_for:
+        wait_for("Watching")
+        (tmp_path / "new.tmp").write_bytes(zipped({"a.besm": f"{GOOD}\nSpede 1"}))
+        (tmp_path / "new.tmp").replace(tmp_path / "a.zip")
+        wait_for("did you mean Speed?")
 
 
 def test_watch_writes_the_pdf_once_it_can(tmp_path):

@@ -219,6 +219,7 @@ def test_check_loads_no_heavy_library(options):
         [sys.executable, "-c", program, "check", HERO, *options], capture_output=True, text=True, check=True
     ).stdout.split()
     assert {"rich", "reportlab", "PIL", "pygls", "pydantic", "yaml", "watchfiles"}.isdisjoint(loaded)
+    assert "zipfile" not in loaded
 
 
 def test_the_wheel_works_away_from_the_checkout(tmp_path):

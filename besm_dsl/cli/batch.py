@@ -14,6 +14,7 @@ from besm_dsl.base.numbers import counted
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.cli import console
 from besm_dsl.host import services
+from besm_dsl.host.archives import Mounted, zip_holding
 from besm_dsl.project.analysis import Analysis, analyze
 from besm_dsl.project.files import SUFFIX, proper_name, search
 from besm_dsl.project.project import Project
@@ -64,24 +65,40 @@ class Batch:
         self.findings: dict[tuple[Place, str, str], Finding] = {}
         found: dict[Path, InputFile] = {}
         named = set(map(Path, paths))
+        self.zips = frozenset(map(project.resolve, filter(None, map(zip_holding, named))))
+        if self.zips:
+            project.files = Mounted(project.files, self.zips)
         for typed in paths:
-            folder = Path(typed) if os.path.isdir(typed) else Path(typed).parent
             for path in self._files_at(typed):
+                folder = path.parent if path == Path(typed) else Path(typed)
                 found.setdefault(project.absolute(path), InputFile(path, folder, path in named))
         if not found:
             raise typer.Exit(console.COULD_NOT_RUN)
-        self.files, self.inputs = list(found.values()), set(found)
+        self.files, self.inputs = list(found.values()), {*found, *self.zips}
         self.is_one_file = len(paths) == 1 and self.files[0].is_named
 
+    def refuse_zips(self, command: str) -> None:
+        if self.zips:
+            raise Refusal(
+                f"{command} cannot work inside {min(self.zips).name}: unpack it, and name the folder"
+            )
+
     def _files_at(self, typed: str) -> list[Path]:
-        if not os.path.lexists(typed):
+        if not os.path.lexists(typed) and not zip_holding(Path(typed)):
             guess = f": did you mean {typed}{SUFFIX}?" if os.path.isfile(typed + SUFFIX) else ""
             self._fail(f"there is no file or folder {typed}{guess}")
             return []
-        if not os.path.isdir(typed):
-            return [Path(typed)]
+        try:
+            if not is_folder(typed, self.project):
+                return [Path(typed)]
+        except (Refusal, OSError) as error:
+            self._fail(f"cannot read {typed}: {error.strerror}" if isinstance(error, OSError) else str(error))
+            return []
         files = []
-        for path in search(Path(typed), self._names_in, self.project.files.resolve):
+        names_in = (
+            self._names_in if os.path.isdir(typed) else lambda at: self.project.files.names_in(at) or None
+        )
+        for path in search(Path(typed), names_in, self.project.files.resolve):
             if name := proper_name(path):
                 self._fail(f"{path} is not read, as its name does not end in {SUFFIX}: rename it to {name}")
             else:
@@ -168,6 +185,11 @@ class Batch:
         if self.failed:
             return console.COULD_NOT_RUN
         return console.HAS_ERRORS if self.errors or (strict and self.warnings) else console.CLEAN
+
+
+def is_folder(typed: str, project: Project) -> bool:
+    """A zip counts as one, once a batch has named it."""
+    return os.path.isdir(typed) or bool(project.files.names_in(Path(typed)))
 
 
 def compile_file(project: Project, file: InputFile) -> Outcome:

@@ -35,6 +35,7 @@ def check(
     if fix:
         from besm_dsl.cli.rewriting import fix_files
 
+        batch.refuse_zips("--fix")
         fix_files(batch, reading, is_for_people=format == "text")
     for outcome in batch.run(_check_file):
         if format == "text":

@@ -9,9 +9,10 @@ import typer
 
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.cli import console
-from besm_dsl.cli.batch import Batch
+from besm_dsl.cli.batch import Batch, is_folder
 from besm_dsl.cli.console import shown_path
 from besm_dsl.cli.inputs import CampaignOption, RootOption, project_at
+from besm_dsl.host.archives import zip_holding
 from besm_dsl.host.git import Revision
 from besm_dsl.project.analysis import Analysis, analyze
 from besm_dsl.project.files import SUFFIX, Files
@@ -62,9 +63,9 @@ def diff(
 
 def _between(old: str, new: str, project: Project) -> list[dict[str, Analysis]]:
     olds, news = _on_disk(old, project), _on_disk(new, project)
-    if os.path.isdir(old) != os.path.isdir(new):
+    if is_folder(old, project) != is_folder(new, project):
         raise Refusal("compare a file with a file, or a folder with a folder")
-    if os.path.isdir(old):
+    if is_folder(old, project):
         return [_analyses(side, project.files, project) for side in (olds, news)]
     # A copy that was put aside, or has just come from a player, is judged by the other's campaign.
     paths = [*olds.values(), *news.values()]
@@ -75,7 +76,8 @@ def _between(old: str, new: str, project: Project) -> list[dict[str, Analysis]]:
 
 
 def _since(typed: str, revision: str, project: Project, gm: bool) -> list[SheetChanges]:
-    named = project.absolute(Path(typed))
+    if zip_holding(named := project.absolute(Path(typed))):
+        raise Refusal("--since cannot look inside a zip: compare two with besmc diff OLD NEW")
     start = project.resolve(named) if named.is_dir() else project.resolve(named.parent) / named.name
     with Revision(start, revision) as files:
         olds = set(files.sheets_at(start))

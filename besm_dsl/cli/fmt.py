@@ -28,6 +28,7 @@ def fmt(
 ) -> None:
     """Tidy the spacing and indentation of files. No word, comment or figure changes."""
     batch, writes = Batch(paths, project_at(campaign, root)), not check and not diff
+    batch.refuse_zips("fmt")
     untidy = left = 0
     for outcome in batch.run(partial(_format_file, writes=writes, diff=diff, gm=gm)):
         console.say_findings(batch.take(outcome), err=True)

@@ -16,7 +16,7 @@ from besm_dsl.project.campaign import Campaign
 from besm_dsl.project.project import Project
 from besm_dsl.rules.ruleset import Ruleset
 
-PATHS = typer.Argument(metavar="PATH", help=".besm files, or folders to search.", show_default=False)
+PATHS = typer.Argument(metavar="PATH", help=".besm files, or folders and zips to search.", show_default=False)
 Paths = Annotated[list[str], PATHS]
 CampaignOption = Annotated[
     str | None, typer.Option(metavar="FILE", help="Use this campaign, not the folder's campaign.besm.")

@@ -41,7 +41,8 @@ def watch_and_build(first: Batch, plan: Callable[[Batch], Job], *, draft: bool) 
         for file in stale:
             source = batch.project.absolute(file.path)
             # Stamps are taken before reading, so that a save during the build is not missed.
-            known = stamps_of([source, *(each / FILE_NAME for each in source.parents), *stamps.get(file, ())])
+            campaigns = (each / FILE_NAME for each in source.parents)
+            known = stamps_of([source, *batch.zips, *campaigns, *stamps.get(file, ())])
             outcome = attempt(job, batch.project, file)
             if file in changed or outcome.failure != failures[file]:
                 batch.show(outcome._replace(lines=[f"{now} {line}" for line in outcome.lines]))

@@ -18,6 +18,8 @@ from besm_dsl.syntax.ast import Document, Field
 from besm_dsl.syntax.parser import unread
 
 SUFFIX = ".besm"
+# A folder that lists this name, as a zip does, is a project that nothing above it governs.
+SEAL = ".<sealed>"
 # What editors and word processors add to a name, and slips of the finger.
 _MISNAMED = (*(SUFFIX + end for end in (".txt", ".rtf", ".doc", ".docx", ".odt", ".", " ")), ".bsem", ".bems")
 
@@ -86,6 +88,10 @@ def is_besm(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
+def is_plain_path(name: str) -> bool:
+    return len(name) <= 1000 and all(part not in ("", ".", "..") for part in re.split(r"[/\\:\0]", name))
+
+
 def normalised(path: Path) -> Path:
     """Resolve a path where there are no links."""
     return Path(posixpath.normpath(path.as_posix()))
@@ -136,9 +142,6 @@ def read_source(path: Path, files: Files) -> Source | Document:
         return refused(path, Code.PAST_LIMIT, message, "split it into several files")
     if (text := decode(data)) is not None:
         return Source(path, text)
-    if path.suffix.lower() == ".zip":
-        hint = "unpack it, and name the sheet or its folder"
-        return refused(path, Code.NOT_UTF8, "this is a zip archive", hint)
     hint = "save it again from your editor as UTF-8"
     readable = re.split("[\0\ufffd]", webencodings.decode(data, "utf-8")[0], maxsplit=1)[0]
     line = len(Source(path, readable).line_starts)

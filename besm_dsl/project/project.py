@@ -9,7 +9,7 @@ from besm_dsl.base import limits
 from besm_dsl.base.diagnostics import Code, Diagnostic, Note
 from besm_dsl.base.source import Source
 from besm_dsl.project.campaign import FILE_NAME, Campaign, read_campaign
-from besm_dsl.project.files import Decoder, Files, Overlay, Parser, is_besm, read_source, refused
+from besm_dsl.project.files import SEAL, Decoder, Files, Overlay, Parser, is_besm, read_source, refused
 from besm_dsl.project.imports import ImportResolver
 from besm_dsl.project.outline import Outline, outline_of
 from besm_dsl.semantics.resolve.settings import SharedSettings, read_settings
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 
 PathName = str | Path | None
+_TOPS = (".git", SEAL)
 
 
 class Project:
@@ -84,21 +85,25 @@ class Project:
         return found or self._campaigns_above(self.resolve(path.parent))
 
     def root_of(self, path: Path, *, is_campaign: bool = False) -> Path:
-        """Give the folder that a file may not reach out of: its repository's, its campaign's or its own."""
-        repository = next((each for each in self._landmarks(path.parent) if each.name == ".git"), None)
+        """Give the folder that a file may not reach out of: its zip's, repository's, campaign's or own."""
+        repository = next((each for each in self._landmarks(path.parent) if each.name in _TOPS), None)
+        if repository and repository.name == SEAL:
+            return self.resolve(repository.parent)
         over = [] if is_campaign else self.campaigns_over(path)
         return self.named_root or self.resolve((repository or next(iter(over), path)).parent)
 
     def _campaigns_above(self, folder: Path) -> list[Path]:
-        return [each for each in reversed(self._landmarks(folder)) if each.name != ".git"]
+        return [each for each in reversed(self._landmarks(folder)) if each.name not in _TOPS]
 
     def _find_landmarks(self, folder: Path) -> list[Path]:
-        """List each campaign file and `.git` in a folder and above it, nearest first."""
-        return [each / name for each in (folder, *folder.parents) for name in self._own_landmarks(each)]
+        """List each campaign file and top in a folder and above it, nearest first, as far as any seal."""
+        found = [each / name for each in (folder, *folder.parents) for name in self._own_landmarks(each)]
+        seal = next((each for each in found if each.name == SEAL), None)
+        return [each for each in found if not seal or each.is_relative_to(seal.parent)]
 
     def _find_own_landmarks(self, folder: Path) -> list[str]:
         names = self.files.names_in(folder)
-        return sorted({name for name in names if name == ".git" or name.lower() == FILE_NAME})
+        return sorted({name for name in names if name in _TOPS or name.lower() == FILE_NAME})
 
     def roster(self, campaign: Campaign, real: Path, heads: list[Head]) -> "CampaignRoster":
         """Give the sheets under a campaign. A file that lies elsewhere brings its neighbours too."""

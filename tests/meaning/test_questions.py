@@ -261,11 +261,6 @@ def test_a_file_that_is_saved_meanwhile_is_left_alone(tmp_path):
     assert (tmp_path / "a.besm").read_text("utf-8") == "npc: B\n"
 
 
-def test_a_zip_is_to_be_unpacked(tmp_path):
-    (tmp_path / "hero.zip").write_bytes(b"PK\x03\x04\x00\xff")
-    assert "unpack it" in besmc("check", tmp_path / "hero.zip").stdout
-
-
 def test_a_file_in_another_encoding_is_never_rewritten(tmp_path):
     write(tmp_path, {"campaign.besm": "campaign: C\npionts: 20\n"})
     saved = "character: A\nBody 4, Mind 4, Soul 4, Spede 1 -- caf\xe9\n".encode("cp1252")
