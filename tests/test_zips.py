@@ -66,7 +66,7 @@ def test_many_sheets_are_shared_among_workers(run, tmp_path):
     [
         ("fmt aya.zip", "fmt cannot work inside aya.zip"),
         ("check --fix aya.zip/campaign.besm", "--fix cannot work inside aya.zip"),
-        ("diff aya.zip --since HEAD", "cannot look inside a zip"),
+        ("diff aya.zip --since HEAD", "--since cannot work inside aya.zip"),
         ("export aya.zip -o aya.zip", "would replace aya.zip"),
     ],
 )

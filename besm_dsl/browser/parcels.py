@@ -1,11 +1,9 @@
 """Brings sheets into the site and takes them out: as files, zips or links."""
 
 import json
-import re
 import zlib
 from base64 import b64decode, urlsafe_b64encode
 from collections import Counter
-from collections.abc import Iterator
 from io import BytesIO
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -19,9 +17,11 @@ from besm_dsl.base.source import Source
 from besm_dsl.browser.editing import Summary, summary, summary_of
 from besm_dsl.browser.folder import ROOT, Folder, analysis_of, file_stem, name_of, project_of
 from besm_dsl.browser.starting import paste
+from besm_dsl.host.archives import Archive
 from besm_dsl.ide.sharing import public_text, require_readable
 from besm_dsl.project.analysis import analyze
-from besm_dsl.project.files import SUFFIX, decode, is_besm
+from besm_dsl.project.files import SUFFIX, decode, is_besm, is_plain_path
+from besm_dsl.semantics.sheet import Picture
 
 MOST_FILES = 200
 MOST_BYTES = 60_000_000
@@ -57,17 +57,15 @@ class Link(NamedTuple):
     left_out: str  # such as "2 comments and 1 secret"
 
 
-def _is_plain_path(name: str) -> bool:
-    return len(name) <= 1000 and all(part not in ("", ".", "..") for part in re.split(r"[/\\:\0]", name))
-
-
 def _parcel_of(texts: dict[str, str], pictures: dict[str, bytes], notes: list[str]) -> Parcel:
     if len(texts) > MOST_FILES or sum(map(len, texts.values())) > MOST_TEXT:
         raise Refusal(
             f"That is more than {MOST_FILES} files or {MOST_TEXT:,} characters. Open less at a time."
         )
     texts = {name: Source(ROOT, text).text for name, text in texts.items()}
-    project = project_of(texts.items())
+    project = project_of(texts.items(), ((name, "") for name in pictures))
+    # The browser has yet to read the pictures, so each is taken to be sound.
+    project.decoder = project.decoder._replace(picture=lambda data: Picture(b"", 1))
     found = [
         ParcelFile(name, text, summary_of(analyze(ROOT / name, project))) for name, text in texts.items()
     ]
@@ -78,11 +76,11 @@ def _parcel_of(texts: dict[str, str], pictures: dict[str, bytes], notes: list[st
 
 
 def unpack(files: dict[str, str]) -> Parcel:
-    """Read the files that a player chose, each given in base64."""
+    """Read one zip, or loose files that belong together, each given in base64."""
     texts: dict[str, str] = {}
     pictures: dict[str, bytes] = {}
     notes: list[str] = []
-    given = _without_top({n: data for name in files for n, data in _opened(name, b64decode(files[name]))})
+    given = _without_top(_opened(files))
     has_sheets = any(is_besm(ROOT / name) for name in given)
     for name, data in given.items():
         if name.lower().endswith(_PICTURES):
@@ -97,7 +95,10 @@ def unpack(files: dict[str, str]) -> Parcel:
             texts[name] = text
         else:
             pasted = paste(text, None, name)
-            texts[f"{name.rpartition('.')[0] or name}{SUFFIX}"] = pasted.text
+            stem = name.rpartition(".")[0] or name
+            while stem + SUFFIX in texts:
+                stem += "-2"
+            texts[stem + SUFFIX] = pasted.text
             notes += pasted.notes
     if not texts:
         raise Refusal("There is no sheet there. To add a portrait, open a character's looks and details.")
@@ -179,29 +180,17 @@ def follow(fragment: str) -> Parcel:
         raise Refusal(_BROKEN) from None
     if not (isinstance(texts, dict) and texts and all(isinstance(each, str) for each in texts.values())):
         raise Refusal(_BROKEN)
-    if not all(_is_plain_path(name) and is_besm(ROOT / name) for name in texts):
+    if not all(is_plain_path(name) and is_besm(ROOT / name) for name in texts):
         raise Refusal(_BROKEN)
     return _parcel_of(texts, {}, [])
 
 
-def _opened(name: str, data: bytes) -> Iterator[tuple[str, bytes]]:
-    if not name.lower().endswith(".zip"):
-        yield name.replace(":", "-").replace("\\", "-"), data
-        return
-    try:
-        archive = ZipFile(BytesIO(data))
-        visible = (each for each in archive.infolist() if "/." not in f"/{each.filename}")
-        members = [each for each in visible if _is_plain_path(each.filename)]
-        if len(members) > MOST_FILES or sum(member.file_size for member in members) > MOST_BYTES:
-            raise Refusal(f"{name} holds more than {MOST_FILES} files or {MOST_BYTES // 10**6} MB.")
-        for member in members:
-            with archive.open(member) as file:
-                yield member.filename, file.read(member.file_size)
-    except Refusal:
-        raise
-    except Exception:
-        # A damaged archive raises many kinds of exception.
-        raise Refusal(f"{name} is damaged, or is not a zip file.") from None
+def _opened(files: dict[str, str]) -> dict[str, bytes]:
+    first, *others = files
+    if others or not first.lower().endswith(".zip"):
+        return {name.replace(":", "-").replace("\\", "-"): b64decode(files[name]) for name in files}
+    archive = Archive(first, b64decode(files[first]), MOST_FILES, MOST_BYTES)
+    return {member: archive.read(member, MOST_BYTES) for member in archive.members}
 
 
 def _without_top(files: dict[str, bytes]) -> dict[str, bytes]:

@@ -77,12 +77,6 @@ class Batch:
         self.files, self.inputs = list(found.values()), {*found, *self.zips}
         self.is_one_file = len(paths) == 1 and self.files[0].is_named
 
-    def refuse_zips(self, command: str) -> None:
-        if self.zips:
-            raise Refusal(
-                f"{command} cannot work inside {min(self.zips).name}: unpack it, and name the folder"
-            )
-
     def _files_at(self, typed: str) -> list[Path]:
         if not os.path.lexists(typed) and not zip_holding(Path(typed)):
             guess = f": did you mean {typed}{SUFFIX}?" if os.path.isfile(typed + SUFFIX) else ""
@@ -95,10 +89,7 @@ class Batch:
             self._fail(f"cannot read {typed}: {error.strerror}" if isinstance(error, OSError) else str(error))
             return []
         files = []
-        names_in = (
-            self._names_in if os.path.isdir(typed) else lambda at: self.project.files.names_in(at) or None
-        )
-        for path in search(Path(typed), names_in, self.project.files.resolve):
+        for path in search(Path(typed), self._names_in, self.project.files.resolve):
             if name := proper_name(path):
                 self._fail(f"{path} is not read, as its name does not end in {SUFFIX}: rename it to {name}")
             else:
@@ -108,6 +99,8 @@ class Batch:
         return files
 
     def _names_in(self, path: Path) -> list[str] | None:
+        if self.zips and zip_holding(path):
+            return self.project.files.names_in(path) or None
         try:
             return os.listdir(path) if os.path.isdir(path) else None
         except OSError as error:
@@ -185,6 +178,11 @@ class Batch:
         if self.failed:
             return console.COULD_NOT_RUN
         return console.HAS_ERRORS if self.errors or (strict and self.warnings) else console.CLEAN
+
+
+def refuse_zips(paths: Sequence[str], command: str) -> None:
+    if found := next(filter(None, map(zip_holding, map(Path, paths))), None):
+        raise Refusal(f"{command} cannot work inside {found}: unpack it, and name the folder")
 
 
 def is_folder(typed: str, project: Project) -> bool:

@@ -7,7 +7,7 @@ import typer
 from besm_dsl.base.diagnostics import Sort
 from besm_dsl.base.numbers import counted
 from besm_dsl.cli import console
-from besm_dsl.cli.batch import Batch, InputFile, Outcome
+from besm_dsl.cli.batch import Batch, InputFile, Outcome, refuse_zips
 from besm_dsl.cli.inputs import CampaignOption, Paths, RootOption, project_at
 from besm_dsl.project.analysis import analyze
 from besm_dsl.project.project import Project
@@ -35,7 +35,7 @@ def check(
     if fix:
         from besm_dsl.cli.rewriting import fix_files
 
-        batch.refuse_zips("--fix")
+        refuse_zips(paths, "--fix")
         fix_files(batch, reading, is_for_people=format == "text")
     for outcome in batch.run(_check_file):
         if format == "text":

@@ -9,10 +9,9 @@ import typer
 
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.cli import console
-from besm_dsl.cli.batch import Batch, is_folder
+from besm_dsl.cli.batch import Batch, is_folder, refuse_zips
 from besm_dsl.cli.console import shown_path
 from besm_dsl.cli.inputs import CampaignOption, RootOption, project_at
-from besm_dsl.host.archives import zip_holding
 from besm_dsl.host.git import Revision
 from besm_dsl.project.analysis import Analysis, analyze
 from besm_dsl.project.files import SUFFIX, Files
@@ -76,8 +75,8 @@ def _between(old: str, new: str, project: Project) -> list[dict[str, Analysis]]:
 
 
 def _since(typed: str, revision: str, project: Project, gm: bool) -> list[SheetChanges]:
-    if zip_holding(named := project.absolute(Path(typed))):
-        raise Refusal("--since cannot look inside a zip: compare two with besmc diff OLD NEW")
+    refuse_zips([typed], "--since")
+    named = project.absolute(Path(typed))
     start = project.resolve(named) if named.is_dir() else project.resolve(named.parent) / named.name
     with Revision(start, revision) as files:
         olds = set(files.sheets_at(start))

@@ -7,7 +7,7 @@ import typer
 
 from besm_dsl.base.numbers import counted
 from besm_dsl.cli import console
-from besm_dsl.cli.batch import Batch, InputFile, Outcome
+from besm_dsl.cli.batch import Batch, InputFile, Outcome, refuse_zips
 from besm_dsl.cli.console import findings_of, shown_path
 from besm_dsl.cli.inputs import CampaignOption, GmOption, Paths, RootOption, project_at
 from besm_dsl.cli.rewriting import SavedFile
@@ -27,8 +27,8 @@ def fmt(
     root: RootOption = None,
 ) -> None:
     """Tidy the spacing and indentation of files. No word, comment or figure changes."""
+    refuse_zips(paths, "fmt")
     batch, writes = Batch(paths, project_at(campaign, root)), not check and not diff
-    batch.refuse_zips("fmt")
     untidy = left = 0
     for outcome in batch.run(partial(_format_file, writes=writes, diff=diff, gm=gm)):
         console.say_findings(batch.take(outcome), err=True)

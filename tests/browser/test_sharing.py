@@ -5,9 +5,10 @@ import random
 import zlib
 from base64 import b64decode, b64encode, urlsafe_b64encode
 from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZipFile
 
 import pytest
+from support import zipped
 
 AYA = "character: Aya\nBody 4, Mind 4, Soul 4\n"
 FOLDER = {
@@ -20,13 +21,6 @@ FOLDER = {
 
 def packed(data, version="1"):
     return f"{version}.{urlsafe_b64encode(zlib.compress(data)).decode().rstrip('=')}"
-
-
-def zipped(files):
-    with ZipFile(buffer := BytesIO(), "w", ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
 
 
 def unpacked(file, files):
@@ -131,6 +125,17 @@ def test_files_read_as_people_save_them(file):
     parcel = unpacked(file, {"game.zip": archive})
     assert [(each["path"], each["text"]) for each in parcel["texts"]] == [("Aya.BESM", AYA)]
     assert (list(parcel["pictures"]), len(parcel["notes"])) == (["a.png"], 1)
+
+
+def test_a_portrait_that_comes_with_its_sheet_is_no_error(file):
+    sheets = {f"{name}.besm": f"points: 30\n{AYA}portrait: {name}.png\n".encode() for name in "ab"}
+    parcel = unpacked(file, {**sheets, "a.png": b"?"})
+    assert [each["summary"]["errors"] for each in parcel["texts"]] == [0, 1]
+
+
+def test_stat_blocks_of_one_name_both_arrive(file):
+    blocks = {"a.txt": b"Name: Aya\nBody 4, Mind 5, Soul 6\n", "a.md": b"Name: Rei\nBody 4, Mind 5, Soul 6\n"}
+    assert [each["summary"]["name"] for each in unpacked(file, blocks)["texts"]] == ["Aya", "Rei"]
 
 
 def test_a_text_file_is_read_as_a_stat_block(file):

@@ -2,6 +2,7 @@ import { useEffect } from "preact/hooks";
 import { route } from "./routes";
 import { Home } from "./screens/Home";
 import { Arriving, Destination } from "./screens/Arriving";
+import { Deleting } from "./screens/Deleting";
 import { NewSheet } from "./screens/NewSheet";
 import { Banners, Passing } from "./screens/Notices";
 import { Workbench } from "./screens/Workbench";
@@ -24,7 +25,8 @@ export const App = () => (
   <>
     <Banners />
     <Screen />
-    {undecided.value && <Destination arrival={undecided.value} />}
+    {undecided.value[0] && <Destination {...undecided.value[0]} />}
+    <Deleting />
     <Passing />
   </>
 );

@@ -2,16 +2,18 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { App } from "./App";
 import { state } from "./engine/python";
-import { keepOffline } from "./offline";
-import { dropped, openFiles } from "./store/arrivals";
+import { isOnlineOnly, keepOffline } from "./offline";
+import { dropped, openFiles } from "./store/opening";
+import { askToPersist } from "./store/persistence";
 import { attempt } from "./ui/notices";
 
 render(<App />, document.body);
+attempt(askToPersist());
 
 // The copy for offline use waits for Python, so that its files come from the browser's cache.
 const stop = effect(() => {
   if (state.value !== "ready") return;
-  keepOffline().catch(console.warn);
+  keepOffline().catch(() => (isOnlineOnly.value = true));
   queueMicrotask(stop);
 });
 

@@ -1,10 +1,15 @@
 """Nothing is lost and nothing leaves: storage, links, tabs, crashes and updates, in Chromium."""
 
+import json
 import os
 import re
 import shutil
+from io import BytesIO
+from urllib.parse import urljoin
+from zipfile import ZipFile
 
 import chromium
+from PIL import Image
 from playwright.sync_api import expect
 from support import HERO
 
@@ -98,7 +103,7 @@ def test_two_tabs_follow_each_other_and_a_clash_keeps_both(visit):
     first.sees("43 of 45 points")
 
 
-def test_when_storage_is_full_or_refused_the_file_is_offered(visit):
+def test_when_storage_is_full_or_refused_a_backup_is_offered(visit):
     for method, error, words in [
         ("IDBObjectStore.prototype.put", "QuotaExceededError", "storage is full"),
         ("IDBFactory.prototype.open", "SecurityError", "refuses to store"),
@@ -108,7 +113,8 @@ def test_when_storage_is_full_or_refused_the_file_is_offered(visit):
         player.press("Raise Body")
         player.has_points("44 of 45")
         player.sees(words)
-        assert b"Body 8, Mind 5" in player.download("Save Kaede Arashi")[1]
+        backup = ZipFile(BytesIO(player.download("Back up everything")[1]))
+        assert b"Body 8, Mind 5" in backup.read("kaede-arashi/hero.besm")
 
 
 def test_it_works_offline_and_changes_version_all_at_once(visit, site, tmp_path):
@@ -134,3 +140,89 @@ def test_it_works_offline_and_changes_version_all_at_once(visit, site, tmp_path)
     player.page.reload()
     player.press(re.compile("^Kaede Arashi"))
     expect(player.find("img", re.compile("^Page 1"))).to_be_visible()
+
+
+def test_a_connection_that_the_browser_closes_is_opened_again(visit):
+    spy = """const open = IDBFactory.prototype.open;
+    IDBFactory.prototype.open = function (...all) {
+      if (window.isDown) throw new DOMException("lost", "UnknownError");
+      return (window.opening = open.apply(this, all));
+    }"""
+    player = visit(script=spy)
+    player.open(HERO)
+    player.has_points("43 of 45")
+    player.page.evaluate("opening.result.close()")
+    player.press("Raise Body")
+    player.has_points("44 of 45")
+    player.page.evaluate("isDown = true, opening.result.close()")
+    player.press("Raise Mind")
+    player.has_points("45 of 45")
+    player.sees("refuses to store")
+    player.page.evaluate("isDown = false, document.dispatchEvent(new Event('visibilitychange'))")
+    expect(player.page.get_by_text("refuses to store")).to_have_count(0)
+    player.page.reload()
+    player.has_points("45 of 45")
+
+
+def test_a_file_saved_while_the_rules_load_is_whole_and_copies_are_named(visit):
+    player = visit()
+    player.press(re.compile("^Stella"))
+    player.sees("Legal")
+    player.page.reload()
+    name, data = player.download("Save file")
+    assert (name, sorted(ZipFile(BytesIO(data)).namelist())) == (
+        "stella-parfait.zip",
+        ["magical-girl.besm", "magical-girl.png"],
+    )
+    for copy in ("Stella Parfait (copy)", "Stella Parfait (copy 2)"):
+        player.press("More", "Make a copy")
+        expect(player.find("textbox", "Name")).to_have_value(copy)
+        player.sees("Legal")
+    player.press("Back")
+    player.find("region", "Examples").get_by_text("Stella Parfait").click()
+    expect(player.find("textbox", "Name")).to_have_value("Stella Parfait")
+    player.press("Back")
+    expect(player.find("link", re.compile("^Stella"))).to_have_count(3)
+
+
+def test_a_paste_and_its_answers_last_until_a_sheet_is_made(visit):
+    player, paste = visit(), re.compile("^Paste a stat block")
+    block = "Name: Rei\nBody 4, Mind 6, Soul 5\nJumping 2 or 3\nAppearance 1+1"
+    player.open(("campaign.besm", CAMPAIGN))
+    player.press("Back", paste)
+    player.find("textbox", "Stat block").fill(block)
+    player.page.keyboard.press("Escape")
+    player.press(paste, "Read it", re.compile("^It has Jumping 3"))
+    player.sees("1 question left")
+    player.page.reload()
+    player.press(paste, re.compile("^It has Appearance 2"), "Make the sheet")
+    player.find("dialog", "Where does Rei go?").get_by_label("Close").click()
+    player.press("Make the sheet", "On its own")
+    expect(player.find("status", "Jumping")).to_have_text("3")
+    player.press("Back", paste)
+    expect(player.find("textbox", "Stat block")).to_have_value("")
+
+
+def test_the_site_can_be_installed_and_says_when_its_data_is_not_safe(visit):
+    promise = "asked = 0; StorageManager.prototype.persist = async () => ++asked > 0"
+    player = visit(script=promise, phone=True)
+    player.sees("This browser may erase your characters")
+    player.press("install this site")
+    player.sees("has storage of its own")
+    player.is_accessible()
+    assert player.page.evaluate("asked") == 0
+
+    devtools = player.page.context.new_cdp_session(player.page)
+    found = devtools.send("Page.getAppManifest")
+    assert (found["errors"], found["manifest"]["startUrl"]) == ([], player.page.url)
+    for icon in json.loads(found["data"])["icons"]:
+        picture = Image.open(BytesIO(player.page.request.get(urljoin(found["url"], icon["src"])).body()))
+        assert "{}x{}".format(*picture.size) == icon["sizes"]
+    assert player.page.request.get(player.page.locator("[rel=apple-touch-icon]").evaluate("e => e.href")).ok
+
+    player.press("Close")
+    player.open(HERO)
+    player.press("Back")
+    player.sees("No backup has been made here")
+    expect(player.page.get_by_text("may erase")).to_have_count(0)
+    assert player.page.evaluate("asked") == 1

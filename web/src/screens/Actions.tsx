@@ -1,15 +1,17 @@
 // The ways out of an open file: a PDF, a link, a saved file, a copy, the bin.
 import { useState } from "preact/hooks";
 import { python } from "../engine/python";
-import { go } from "../routes";
 import type { Session } from "../session";
-import { copyOf, place, undecided } from "../store/arrivals";
-import { campaigns, isCampaign, remove } from "../store/folders";
+import { makeCopy } from "../store/arrivals";
+import { campaigns, isCampaign } from "../store/folders";
 import { saveFile } from "../store/saving";
+import { latest } from "../store/shelf";
+import { settledUnlessFailed } from "../store/waiting";
 import { IconButton } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Icon, type IconName } from "../ui/Icon";
 import { attempt } from "../ui/notices";
+import { askToDelete } from "./Deleting";
 import { DownloadButton } from "./Preview";
 import { Share } from "./Share";
 
@@ -28,11 +30,6 @@ export function Actions({ session, isWide }: { session: Session; isWide: boolean
       {label}
     </button>
   );
-  async function copy() {
-    const arrival = await copyOf(file);
-    if (campaigns.value.length) undecided.value = arrival;
-    else await place(arrival);
-  }
   const common = (
     <>
       {item("link", governs ? "Invite players" : "Share a link", () => open("link"))}
@@ -52,12 +49,11 @@ export function Actions({ session, isWide }: { session: Session; isWide: boolean
             {item("write", "Tidy the text", () => attempt(session.edit(python.tidy)))}
             {!governs &&
               item("copy", campaigns.value.length ? "Copy, or copy to a campaign" : "Make a copy", () =>
-                attempt(copy()),
+                attempt(makeCopy(file)),
               )}
-            {item("trash", governs ? "Delete the campaign and its sheets" : "Delete", () => {
-              go([]);
-              remove(file);
-            })}
+            {item("trash", governs ? "Delete the campaign and its sheets" : "Delete", () =>
+              attempt(settledUnlessFailed().then(() => askToDelete(latest(file)))),
+            )}
           </div>
         </Dialog>
       )}

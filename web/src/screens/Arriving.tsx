@@ -1,9 +1,8 @@
-import { go, href } from "../routes";
-import { followLink, place, undecided, type Arrival } from "../store/arrivals";
+import { href } from "../routes";
+import { followLink, type Undecided } from "../store/arrivals";
 import { campaigns, isCampaign, nameOf } from "../store/folders";
 import { Waiting } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
-import { attempt } from "../ui/notices";
 import { useAnswer } from "../ui/useAnswer";
 import { Frame } from "./Frame";
 
@@ -22,23 +21,19 @@ export function Arriving({ fragment }: { fragment: string }) {
 }
 
 /** Asks which campaign a sheet is to be checked under. */
-export function Destination({ arrival }: { arrival: Arrival }) {
+export function Destination({ arrival, decide }: Undecided) {
   const theirs = arrival.find(isCampaign);
-  const cancel = () => {
-    undecided.value = null;
-    if (location.hash.startsWith(href("link"))) go([]);
-  };
   return (
-    <Dialog title={`Where does ${arrival[0] ? nameOf(arrival[0]) : "this"} go?`} onClose={cancel}>
+    <Dialog title={`Where does ${arrival[0] ? nameOf(arrival[0]) : "this"} go?`} onClose={() => decide(null)}>
       <p>Under a campaign, a sheet is checked by that campaign's rules. Nothing here is replaced.</p>
       <div class="menu">
         {campaigns.value.map((campaign) => (
-          <button key={campaign.id} onClick={() => attempt(place(arrival, campaign))}>
+          <button key={campaign.id} onClick={() => decide(campaign)}>
             Under {nameOf(campaign)}
             {campaign.received && <small>from a link</small>}
           </button>
         ))}
-        <button onClick={() => attempt(place(arrival))}>
+        <button onClick={() => decide("alone")}>
           {theirs ? `Under its own copy of ${nameOf(theirs)}` : "On its own"}
         </button>
       </div>

@@ -1,10 +1,27 @@
-import type { Summary } from "../engine/python";
+import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
+import { capitalised } from "../builder/context";
+import { state, type Summary } from "../engine/python";
 import { href } from "../routes";
-import { campaignOver, isCampaign, nameOf, remove } from "../store/folders";
+import { deletedCampaignOf } from "../store/bin";
+import { causes, check, revision } from "../store/checking";
+import { campaignOver, isCampaign, nameOf } from "../store/folders";
 import type { Kept } from "../store/shelf";
 import { IconButton } from "../ui/controls";
+import { askToDelete } from "./Deleting";
 
-export const CardFace = ({ name, summary, under }: { name: string; summary?: Summary; under?: string }) => (
+const PAUSE_MS = 300;
+
+export const dayOf = (time: number) => new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
+
+interface FaceProps {
+  name: string;
+  summary?: Summary;
+  under?: string;
+  children?: ComponentChildren;
+}
+
+export const CardFace = ({ name, summary, under, children }: FaceProps) => (
   <>
     <span class="initial" aria-hidden="true" style={{ "--tone": summary?.color ?? undefined }}>
       {Array.from(name)[0]}
@@ -12,24 +29,49 @@ export const CardFace = ({ name, summary, under }: { name: string; summary?: Sum
     <span class="words">
       <b>{name}</b> <span class="concept">{summary?.concept}</span> <small>{under ?? summary?.edition}</small>{" "}
       {summary?.points && <span class="badge">{summary.points}</span>}{" "}
-      {summary?.kind === "npc" && <span class="badge">NPC</span>}
-      {summary && summary.errors > 0 && <span class="badge alarm">{summary.errors} to mend</span>}
+      {summary?.kind === "npc" && <span class="badge">NPC</span>}{" "}
+      {summary && summary.errors > 0 && <span class="badge alarm">{summary.errors} to mend</span>} {children}
     </span>
   </>
 );
 
-export const Cards = ({ files, namesCampaign }: { files: Kept[]; namesCampaign?: boolean }) => (
-  <ul class="cards">
-    {files.map((file) => {
-      const campaign = namesCampaign && !isCampaign(file) ? campaignOver(file) : undefined;
-      return (
-        <li key={file.id}>
-          <a href={href("edit", file.id)}>
-            <CardFace name={nameOf(file)} summary={file.summary} under={campaign && nameOf(campaign)} />
-          </a>
-          <IconButton icon="trash" label={`Delete ${nameOf(file)}`} onClick={() => remove(file)} />
-        </li>
-      );
-    })}
-  </ul>
-);
+export function Cards({ files, namesCampaign }: { files: Kept[]; namesCampaign?: boolean }) {
+  useEffect(() => {
+    if (state.value !== "ready") return;
+    const checks = new AbortController();
+    // A campaign's cards are in view while its rules are typed.
+    const timer = setTimeout(() => void check(files, checks.signal), PAUSE_MS);
+    return () => {
+      clearTimeout(timer);
+      checks.abort();
+    };
+  }, [state.value, files.map(({ id }) => id).join(), revision.value]);
+  return (
+    <ul class="cards">
+      {files.map((file) => (
+        <Card
+          key={file.id}
+          file={file}
+          campaign={namesCampaign && !isCampaign(file) ? campaignOver(file) : undefined}
+        />
+      ))}
+    </ul>
+  );
+}
+
+function Card({ file, campaign }: { file: Kept; campaign?: Kept }) {
+  const { backedUp = 0 } = file;
+  const lost = deletedCampaignOf(file);
+  const cause = lost ? `Its campaign, ${nameOf(lost)}, is under Deleted.` : causes.value[file.id];
+  return (
+    <li>
+      <a href={href("edit", file.id)}>
+        <CardFace name={nameOf(file)} summary={file.summary} under={campaign && nameOf(campaign)}>
+          {backedUp >= file.changed && <span class="badge">Backup of {dayOf(backedUp)}</span>}{" "}
+          {cause && <span class="cause">{capitalised(cause)}</span>}
+        </CardFace>
+      </a>
+      <IconButton icon="trash" label={`Delete ${nameOf(file)}`} onClick={() => askToDelete(file)} />
+    </li>
+  );
+}

@@ -2,13 +2,16 @@ import { useState } from "preact/hooks";
 import sheetUrl from "../../../docs/hero.png";
 import examples from "../../generated/examples.json";
 import { href } from "../routes";
-import { openFiles } from "../store/arrivals";
-import { campaignOver, campaigns, deletions, erase, files, nameOf, restore } from "../store/folders";
+import { deletions } from "../store/bin";
+import { campaignOver, campaigns, files } from "../store/folders";
+import { openExample } from "../store/opening";
 import { Panel } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { attempt } from "../ui/notices";
 import { CardFace, Cards } from "./Cards";
+import { Deleted } from "./Deleting";
 import { useHeading } from "./Frame";
+import { Keeping, OpenButton } from "./Keeping";
 import { NewCampaign } from "./NewCampaign";
 import { Paste } from "./Paste";
 
@@ -17,11 +20,6 @@ const EXAMPLES = import.meta.glob<string>("../../generated/examples/*", {
   import: "default",
   eager: true,
 });
-
-async function openExample(file: string) {
-  const response = await fetch(EXAMPLES[`../../generated/examples/${file}`] ?? "");
-  await openFiles([[file, await response.blob()]], false);
-}
 
 export function Home() {
   const [dialog, open] = useState<"paste" | "campaign" | null>(null);
@@ -51,25 +49,17 @@ export function Home() {
             <Icon name="paste" />
             <b>Paste a stat block</b> <small>From a book, a forum or a wiki</small>
           </button>
-          <label class="button">
+          <OpenButton>
             <Icon name="folder" />
             <b>Open files</b> <small>Or drop them anywhere here</small>
-            <input
-              type="file"
-              class="unseen"
-              multiple
-              onChange={({ currentTarget }) => {
-                attempt(openFiles([...(currentTarget.files ?? [])].map((file) => [file.name, file])));
-                currentTarget.value = "";
-              }}
-            />
-          </label>
+          </OpenButton>
           <button onClick={() => open("campaign")}>
             <Icon name="flag" />
             <b>New campaign</b> <small>For the GM: set the rules, send a link</small>
           </button>
         </div>
       </div>
+      <Keeping />
       {characters.length > 0 && (
         <Panel title="Your characters">
           <Cards files={characters} namesCampaign />
@@ -86,7 +76,8 @@ export function Home() {
             <li key={example.file}>
               <button
                 onClick={() => {
-                  if (!opening) attempt(openExample(example.file).finally(() => setOpening("")));
+                  const url = EXAMPLES[`../../generated/examples/${example.file}`] ?? "";
+                  if (!opening) attempt(openExample(example.name, url).finally(() => setOpening("")));
                   setOpening(opening || example.file);
                 }}
               >
@@ -101,37 +92,11 @@ export function Home() {
       </Panel>
       {deletions.value.length > 0 && <Deleted />}
       <p class="small-print">
-        Your characters stay in this browser, and nothing is sent anywhere. Save a file to keep one for good. This is an
-        unofficial tool, and you need the rulebook to play. <a href="besmc-notices.txt">Licences</a>
+        Your characters stay in this browser, and nothing is sent anywhere. This is an unofficial tool, and you need the
+        rulebook to play. <a href="besmc-notices.txt">Licences</a>
       </p>
       {dialog === "paste" && <Paste onClose={() => open(null)} />}
       {dialog === "campaign" && <NewCampaign onClose={() => open(null)} />}
     </main>
   );
 }
-
-const Deleted = () => (
-  <details class="panel">
-    <summary>
-      <h2 class="tab">Deleted</h2>
-    </summary>
-    <ul class="rows">
-      {deletions.value.map((file) => (
-        <li key={file.id} class="row">
-          <b class="words">{nameOf(file)}</b>
-          <button aria-label={`Restore ${nameOf(file)}`} onClick={() => restore(file)}>
-            Restore
-          </button>
-          <button
-            aria-label={`Erase ${nameOf(file)}`}
-            onClick={() => {
-              if (confirm(`Erase ${nameOf(file)} for good? This cannot be undone.`)) erase(file);
-            }}
-          >
-            Erase
-          </button>
-        </li>
-      ))}
-    </ul>
-  </details>
-);

@@ -1,26 +1,27 @@
 // What the app has to say, whichever screen is open.
 import { capitalised } from "../builder/context";
 import { update } from "../offline";
-import { files, nameOf } from "../store/folders";
-import { saveFile } from "../store/saving";
-import { trouble, unstored } from "../store/shelf";
+import { isBlocked } from "../store/database";
+import { sync, trouble } from "../store/shelf";
 import { Dialog } from "../ui/Dialog";
-import { attempt, refusal, remarks, toast } from "../ui/notices";
+import { refusal, remarks, toast } from "../ui/notices";
+import { BackUpButton } from "./Keeping";
 import { Loading } from "./Loading";
 
 export function Banners() {
-  const atRisk = files.value.filter(({ id }) => unstored.value.get(id)?.text !== undefined);
   return (
     <aside class="banners" aria-label="Notices">
       <Loading />
       {trouble.value && (
         <div class="banner alarm" role="alert">
-          <p>{trouble.value} Your changes will be gone when you close this page, unless you save them as files.</p>
-          {atRisk.map((file) => (
-            <button key={file.id} onClick={() => attempt(saveFile(file))}>
-              Save {nameOf(file)}
-            </button>
-          ))}
+          <p>{trouble.value} Your changes will be gone when you close this page, unless you back them up.</p>
+          <BackUpButton />
+          <button onClick={() => void sync()}>Try again</button>
+        </div>
+      )}
+      {isBlocked.value && (
+        <div class="banner" role="alert">
+          <p>Close this site's other tabs, so that your files can be brought up to date.</p>
         </div>
       )}
       {update.value && (
@@ -76,7 +77,9 @@ export function Passing() {
             </button>
           }
         >
-          <p role="alert">{refusal.value}</p>
+          <p role="alert" class="reasons">
+            {capitalised(refusal.value)}
+          </p>
         </Dialog>
       )}
     </>

@@ -1,8 +1,7 @@
-import { useEffect, useState } from "preact/hooks";
-import { python } from "../engine/python";
+import { useState } from "preact/hooks";
 import { href } from "../routes";
-import { campaignOver, filesBeside, folderOf, nameOf } from "../store/folders";
-import { keep, type Kept } from "../store/shelf";
+import { campaignOver, filesBeside, nameOf } from "../store/folders";
+import type { Kept } from "../store/shelf";
 import { Panel } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { Cards } from "./Cards";
@@ -21,28 +20,11 @@ export function Invite({ campaign, title }: { campaign: Kept; title: string }) {
   );
 }
 
-/** A campaign's files, each checked again whenever the campaign changes. */
+/** A campaign's players, NPCs and house rules. */
 export function Roster({ campaign }: { campaign: Kept }) {
-  const beside = filesBeside(campaign);
-  const members = beside
+  const members = filesBeside(campaign)
     .filter((file) => !file.picture && file.id !== campaign.id && campaignOver(file)?.id === campaign.id)
     .sort((a, b) => nameOf(a).localeCompare(nameOf(b)));
-  useEffect(() => {
-    const checks = new AbortController();
-    const timer = setTimeout(() => {
-      void (async () => {
-        for (const file of members) {
-          const summary = await python.summary(folderOf(file, beside)).catch(() => undefined);
-          if (checks.signal.aborted) return;
-          keep(file.id, { summary });
-        }
-      })();
-    }, 300);
-    return () => {
-      clearTimeout(timer);
-      checks.abort();
-    };
-  }, [campaign.text, members.length]);
   const others = members.filter(({ summary }) => !summary?.kind || summary.kind === "campaign");
   const players = members.filter(({ summary }) => summary?.kind === "character");
   const adder = (kind: string, title: string) => (

@@ -10,9 +10,13 @@ export function freePath(path: string, folder: string, files: ReadonlyMap<string
   const taken = [...files.values()]
     .filter((file) => file.folder === folder)
     .map((file) => `${file.path.toLowerCase()}/`);
+  return numbered(path, (free) => taken.some((other) => other.startsWith(`${free.toLowerCase()}/`)));
+}
+
+export function numbered(path: string, isTaken: (path: string) => boolean): string {
   const stem = stemOf(path);
   for (let number = 1; ; number++) {
     const free = number === 1 ? path : `${stem}-${number}${path.slice(stem.length)}`;
-    if (!taken.some((other) => other.startsWith(`${free.toLowerCase()}/`))) return free;
+    if (!isTaken(free)) return free;
   }
 }

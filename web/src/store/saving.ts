@@ -1,17 +1,17 @@
 import { python, state } from "../engine/python";
+import { notify } from "../ui/notices";
 import { download, fromBase64 } from "./bytes";
 import { filesBeside, folderOf } from "./folders";
-import { baseName } from "./paths";
-import type { Kept } from "./shelf";
+import { latest, type Kept } from "./shelf";
+import { settledUnlessFailed, unlessFailed } from "./waiting";
 
-/** Download a file with all that it needs to build. Without Python, the text alone is still to be had. */
-export async function saveFile(file: Kept) {
-  const originals = filesBeside(file).flatMap(({ path, picture }) =>
-    picture ? [[path, picture.original] as const] : [],
-  );
-  const saved =
-    state.value === "ready" &&
-    (await python.save(folderOf(file, filesBeside(file)), Object.fromEntries(originals)).catch(() => null));
-  if (saved) download(saved.name, fromBase64(saved.data));
-  else download(baseName(file.path), file.text ?? "");
+/** Download a file with all that it needs to build, or fail. It is never a part of that. */
+export async function saveFile(asked: Kept) {
+  if (state.value === "loading") notify("The file will be saved once the rules have loaded.");
+  await settledUnlessFailed();
+  const file = latest(asked);
+  const beside = filesBeside(file);
+  const originals = beside.flatMap(({ path, picture }) => (picture ? [[path, picture.original] as const] : []));
+  const saved = await unlessFailed(python.save(folderOf(file, beside), Object.fromEntries(originals)));
+  download(saved.name, fromBase64(saved.data));
 }
