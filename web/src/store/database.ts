@@ -1,9 +1,9 @@
 // The connection to IndexedDB, and the versions of what it holds.
 import { signal } from "@preact/signals";
-import { openDB, type IDBPDatabase } from "idb";
+import { openDB, type DBSchema, type IDBPDatabase } from "idb";
 import type { Kept } from "./shelf";
 
-interface Stores {
+interface Stores extends DBSchema {
   files: { key: string; value: Kept };
 }
 export type Database = IDBPDatabase<Stores>;

@@ -4,12 +4,14 @@ import { signal, type Signal } from "@preact/signals";
 export function remembered<T>(name: string, first: T): Signal<T> {
   const key = `besmc ${name}`;
   const value = signal(first);
-  const load = () => (value.value = (JSON.parse(localStorage.getItem(key) ?? "null") as T | null) ?? first);
+  let stored = first;
+  const load = () => (value.value = stored = (JSON.parse(localStorage.getItem(key) ?? "null") as T | null) ?? first);
   tolerantly(load);
   addEventListener("storage", (event) => event.key === key && tolerantly(load));
-  value.subscribe((now) =>
-    tolerantly(() => (now === first ? localStorage.removeItem(key) : localStorage.setItem(key, JSON.stringify(now)))),
-  );
+  value.subscribe((now) => {
+    // Writing back what another tab stored could undo its next keystroke.
+    if (now !== stored) tolerantly(() => localStorage.setItem(key, JSON.stringify((stored = now))));
+  });
   return value;
 }
 
