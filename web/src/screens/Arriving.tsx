@@ -4,6 +4,7 @@ import { campaigns, isCampaign, nameOf } from "../store/folders";
 import { Waiting } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { useAnswer } from "../ui/useAnswer";
+import { dayOf } from "./Cards";
 import { Frame } from "./Frame";
 
 export function Arriving({ fragment }: { fragment: string }) {
@@ -31,6 +32,7 @@ export function Destination({ arrival, decide }: Undecided) {
           <button key={campaign.id} onClick={() => decide(campaign)}>
             Under {nameOf(campaign)}
             {campaign.received && <small>from a link</small>}
+            {campaign.backedUp && <small>from the backup of {dayOf(campaign.backedUp)}</small>}
           </button>
         ))}
         <button onClick={() => decide("alone")}>
