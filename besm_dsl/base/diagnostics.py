@@ -135,6 +135,7 @@ class Diagnostic(NamedTuple):
     fix: Edit | None = None
     readings: tuple[Reading, ...] = ()
     covers: Span | None = None  # lines about which any other message would be noise, or quote a secret
+    advice: str = ""  # the next step for one who sees no text, where that is more than the code implies
 
     @property
     def severity(self) -> str:

@@ -15,6 +15,7 @@ _FUNCTIONS: list[Callable[..., object]] = [
     *(starting.beginnings, starting.new_sheet, starting.new_campaign, starting.paste),
     *(editing.look, editing.questions, editing.summary, editing.complete, editing.tip, editing.tidy),
     *(editing.change, editing.offers, editing.about, editing.choices),
+    *(editing.effect, editing.mends, editing.workings, editing.homes),
     *(printing.pdf, playing.players, playing.marks, playing.roll),
     *(parcels.link, parcels.follow, parcels.unpack, parcels.wrap, parcels.own_files, parcels.save),
 ]

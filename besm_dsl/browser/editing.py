@@ -12,17 +12,22 @@ from besm_dsl.browser.folder import Folder, analysis_of
 from besm_dsl.ide import completion, hover
 from besm_dsl.ide import offers as catalogue
 from besm_dsl.ide.annotations import Hint, Role, colours_of, hints_of, problems_of
-from besm_dsl.ide.builder import Choices, Group, choices_of, group_of
-from besm_dsl.ide.changes import Change, changed
+from besm_dsl.ide.builder import Group, group_of
+from besm_dsl.ide.changes import changed
+from besm_dsl.ide.choices import Choices, Home, choices_of, homes_of
+from besm_dsl.ide.clicks import Change, Edited, SetOption
 from besm_dsl.ide.completion import CompletionItem
-from besm_dsl.ide.cursor import block_at, entry_at
+from besm_dsl.ide.cursor import block_at, entry_at, entry_of
+from besm_dsl.ide.effects import Working, effect_on, workings_of_block, workings_of_entry
 from besm_dsl.ide.forms import Fieldset, form_of
+from besm_dsl.ide.mending import Mend, Spot, in_plain_words, mends_of, spot_of
 from besm_dsl.ide.offers import About, Offer, OfferKind
+from besm_dsl.ide.typed_text import as_typed
 from besm_dsl.project.analysis import Analysis
 from besm_dsl.project.model import Address
 from besm_dsl.project.remedies import Remedies
 from besm_dsl.syntax.ast import Head
-from besm_dsl.syntax.reparse import shared_length
+from besm_dsl.syntax.characters import inside_fence, unquote
 from besm_dsl.view.text_block import Line
 
 # A line that is still being typed gives one of these, or else leaves the points unknown.
@@ -47,9 +52,13 @@ class Problem(NamedTuple):
     line: int
     is_error: bool
     is_question: bool
+    needs_name: bool
     message: str
     hint: str
     remedies: list[Remedy]
+    spot: Spot  # where the builder shows it
+    fact: str  # the message and the hint, as the builder words them
+    advice: str
 
 
 class Colour(NamedTuple):
@@ -89,13 +98,7 @@ class Look(NamedTuple):
     asides: list[Hint]
     names: list[str]  # of its pages
     page: Page | None
-
-
-class Edited(NamedTuple):
-    edit: TextEdit
-    added: Address = ()
-    needs_choice: bool = False  # what was added is not whole until the player names or chooses something
-    note: str = ""
+    first: Address  # of the sheet that sets the paper
 
 
 class Completions(NamedTuple):
@@ -118,27 +121,28 @@ def look(folder: Folder, page: int) -> Look:
     heads, shown = _pages(analysis), None
     for head in heads[page:][:1] or heads[:1]:
         model = analysis.model_at(head.span.start)
-        shown = Page(
-            model.address, head.kind, head.name, model.block and group_of(model, problems), form_of(model)
-        )
+        name = as_typed("", head.span).partition(":")[2].strip()
+        name = unquote(inside_fence(name)).strip() if name else head.name
+        shown = Page(model.address, head.kind, name, model.block and group_of(model), form_of(model))
     return Look(
         summary_of(analysis),
         bool(analysis.document.diagnostics)
         or any(each.code in _HALF_TYPED for each in problems)
         or any(purchase.cost.value is None for block in blocks for purchase in block.walk()),
         any(inner.secrets for b in blocks for inner in (b, *(p.contents for p in b.walk() if p.contents))),
-        _problems(problems, Remedies(None)),
+        _problems(problems, analysis, Remedies(None)),
         [Colour(*_range(span), role) for role, span in colours_of(analysis.document)],
         [Hint(_units(text, each.offset), each.text) for each in hints_of(analysis)],
         [head.name for head in heads],
         shown,
+        [str(at) for at, each in enumerate(analysis.document.parts()[1]) if each.head in heads][:1],
     )
 
 
 def questions(folder: Folder) -> list[Problem]:
     """Give the problems of `look` again, with what each reading does to the figures."""
     analysis = analysis_of(folder)
-    return _problems(problems_of(analysis), Remedies(analysis))
+    return _problems(problems_of(analysis), analysis, Remedies(analysis))
 
 
 def summary(folder: Folder) -> Summary:
@@ -163,13 +167,29 @@ def summary_of(analysis: Analysis) -> Summary:
 
 
 def change(folder: Folder, address: Address, change: Change) -> Edited:
-    text, added, note = changed(_readable(folder), address, change)
-    needs_choice = False
-    if added and not note:
-        after = analysis_of({**folder, "texts": {**folder["texts"], folder["path"]: text}})
-        entry = entry_at(block_at(after, address), added)
-        needs_choice = any(each.is_error and entry.holds(each.span) for each in problems_of(after))
-    return Edited(_difference(folder, text), added, needs_choice, note)
+    return changed(_readable(folder), address, change)
+
+
+def effect(folder: Folder, address: Address, option: SetOption, is_taken: bool) -> str:
+    """Say what an option does to its entry's figures, or would do."""
+    now = _readable(folder)
+    other = now.edited(changed(now, address, {**option, "times": 0} if is_taken else option).text)
+    return effect_on(address, *((other, now) if is_taken else (now, other)))
+
+
+def mends(folder: Folder, message: str, address: Address) -> list[Mend]:
+    """Give no mend for a problem that is gone."""
+    now = _readable(folder)
+    found = (e for e in problems_of(now) if e.message == message and spot_of(e, now).address == address)
+    return next((mends_of(each, now) for each in found), [])
+
+
+def workings(folder: Folder, address: Address, is_inside: bool) -> list[Working]:
+    """Explain the figures of an entry, or those of the sheet or container at that address."""
+    analysis = analysis_of(folder)
+    if is_inside:
+        return list(workings_of_block(block_at(analysis, address)))
+    return workings_of_entry(entry_of(analysis, address))
 
 
 def tidy(folder: Folder) -> Edited:
@@ -178,7 +198,7 @@ def tidy(folder: Folder) -> Edited:
 
     analysis = _readable(folder)
     try:
-        return Edited(_difference(folder, format_document(analysis.document.source.text, lambda: analysis)))
+        return Edited(format_document(analysis.document.source.text, lambda: analysis))
     except CannotFormat as refusal:
         raise Refusal(f"Not tidied: {refusal}") from None
 
@@ -192,7 +212,12 @@ def about(folder: Folder, address: Address, kind: OfferKind, name: str) -> About
 
 
 def choices(folder: Folder, address: Address) -> Choices:
-    return choices_of(entry_at(block_at(analysis_of(folder), address[:1]), address))
+    return choices_of(entry_of(analysis_of(folder), address))
+
+
+def homes(folder: Folder, address: Address) -> list[Home]:
+    top = block_at(analysis_of(folder), address[:1])
+    return homes_of(entry_at(top, address), top)
 
 
 def complete(folder: Folder, offset: int, on_space: bool) -> Completions:
@@ -220,23 +245,30 @@ def _readable(folder: Folder) -> Analysis:
     return analysis
 
 
-def _problems(problems: list[Diagnostic], remedies: Remedies) -> list[Problem]:
+def _problems(problems: list[Diagnostic], analysis: Analysis, remedies: Remedies) -> list[Problem]:
     shown = []
     for each in problems:
         offered = [
             Remedy(title, effect, TextEdit(*_range(fix.span), fix.text))
             for title, effect, fix, _ in remedies.of(each)
         ]
-        place = (*_range(each.span), each.span.line)
-        shown.append(Problem(*place, each.is_error, bool(each.readings), each.message, each.hint, offered))
+        (start, end), (fact, advice) = _range(each.span), in_plain_words(each, analysis)
+        problem = Problem(
+            start,
+            end,
+            each.span.line,
+            each.is_error,
+            bool(each.readings),
+            each.code == Code.MISSING_LABEL,
+            each.message,
+            each.hint,
+            offered,
+            spot_of(each, analysis),
+            fact,
+            advice,
+        )
+        shown.append(problem)
     return shown
-
-
-def _difference(folder: Folder, new: str) -> TextEdit:
-    old = folder["texts"][folder["path"]]
-    start = shared_length(old, new)
-    kept = shared_length(old[start:][::-1], new[start:][::-1])
-    return TextEdit(_units(old, start), _units(old, len(old) - kept), new[start : len(new) - kept])
 
 
 @lru_cache(maxsize=2)

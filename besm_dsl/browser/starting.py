@@ -5,7 +5,9 @@ from typing import Literal, NamedTuple, TypedDict
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.base.source import Source
 from besm_dsl.browser.folder import ROOT, Folder, analysis_of, file_stem, project_of
+from besm_dsl.ide.forms import MenuChoice
 from besm_dsl.ide.sharing import comments_out
+from besm_dsl.ide.typed_text import sealed, whole_number
 from besm_dsl.project.analysis import draft_compiler
 from besm_dsl.project.campaign import FILE_NAME
 from besm_dsl.project.files import SUFFIX
@@ -29,7 +31,8 @@ class Wish(TypedDict):
     kind: Literal["character", "npc"]
     name: str
     edition: str  # unless a campaign sets it
-    points: int | None
+    points: str  # as typed
+    genre: str
     items: list[str]
 
 
@@ -45,6 +48,8 @@ class Shelf(NamedTuple):
 
 class Beginnings(NamedTuple):
     points: int
+    budgets: list[MenuChoice]
+    genres: list[MenuChoice]
     shelves: list[Shelf]
 
 
@@ -61,7 +66,10 @@ def beginnings(campaign: Folder | None, wish: Wish) -> Beginnings:
         Shelf(title, [Idea(item.name, item.summary) for item in items if item.kind == kind])
         for kind, title in _SHELVES[wish["kind"]].items()
     )
-    return Beginnings(starter_of(request.edition).points, [each for each in shelves if each.ideas])
+    starter = starter_of(request.edition)
+    budgets = [MenuChoice(points, points, called) for points, called in starter.budgets.items()]
+    genres = [MenuChoice(each.title.lower(), each.title) for each in request.ruleset.all("genre")]
+    return Beginnings(starter.points, budgets, genres, [each for each in shelves if each.ideas])
 
 
 def new_sheet(campaign: Folder | None, wish: Wish) -> Written:
@@ -87,9 +95,9 @@ def new_campaign(name: str, edition: str) -> Written:
 
 
 def _request(folder: Folder | None, wish: Wish) -> Request:
-    request = Request(wish["name"].strip() or "New Character", wish["edition"], kind=wish["kind"])
+    request = Request(sealed(wish["name"]) or "New Character", wish["edition"], kind=wish["kind"])
     if folder is None:
-        return request._replace(points=wish["points"])
+        return request._replace(points=whole_number(wish["points"]), genre=wish["genre"])
     campaign = analysis_of(folder).campaign
     if not campaign or not campaign.environment:
         raise Refusal("This campaign has a mistake that hides its rules. Its GM must mend that first.")

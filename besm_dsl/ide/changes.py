@@ -1,137 +1,70 @@
 """Turns a click in the builder into a small edit of the text."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Literal, NamedTuple, TypedDict
 
 from besm_dsl.base.diagnostics import Edit
+from besm_dsl.base.numbers import counted
 from besm_dsl.base.refusal import Refusal
-from besm_dsl.ide.cursor import block_at, entry_at, touches
-from besm_dsl.ide.forms import KIND, fields_with
-from besm_dsl.ide.offers import OfferKind, container_for, offered
+from besm_dsl.ide import placing
+from besm_dsl.ide.clicks import Change, Edited, SetField, SetOption
+from besm_dsl.ide.cursor import block_at, entry_of, opener_of_field
+from besm_dsl.ide.forms import award_with, field_edits
+from besm_dsl.ide.typed_text import require_contained, sealed, whole_number
 from besm_dsl.project.analysis import Analysis
-from besm_dsl.project.model import Address, BlockModel, EntryModel
-from besm_dsl.reference.lines import LibraryLine, with_lines
-from besm_dsl.rules.rule import Rule
-from besm_dsl.syntax import edit, keys
-from besm_dsl.syntax.ast import Entry, Field, Item, Option, Price
+from besm_dsl.project.model import Address, EntryModel
+from besm_dsl.rules.rule import level_word
+from besm_dsl.syntax import edit
+from besm_dsl.syntax.ast import Entry, Item, Option, Price, PriceKind
 from besm_dsl.syntax.characters import unquote
-from besm_dsl.syntax.quoting import entry_text, fits_in_parentheses, one_line
+from besm_dsl.syntax.quoting import fits_in_parentheses, one_line, quoted
 
-
-class Add(TypedDict):
-    do: Literal["add"]
-    kind: OfferKind
-    name: str
-    level: int | None
-
-
-class SetField(TypedDict):
-    do: Literal["field"]
-    key: str
-    nth: int
-    text: str
-
-
-class SetText(TypedDict):
-    do: Literal["name", "label", "note"]
-    text: str
-
-
-class SetNumber(TypedDict):
-    do: Literal["step", "level", "rate"]
-    number: int
-
-
-class SetOption(TypedDict):
-    do: Literal["option"]
-    name: str
-    times: int  # 0 clears it
-    detail: str
-
-
-class Remove(TypedDict):
-    do: Literal["remove"]
-
-
-Change = Add | SetField | SetText | SetNumber | SetOption | Remove
 Step = Callable[[Entry], Edit]
 
 
-class Changed(NamedTuple):
-    text: str
-    added: Address = ()
-    note: str = ""
+def changed(analysis: Analysis, address: Address, change: Change) -> Edited:
+    edited = _changed(analysis, address, change)
+    if change["do"] in ("name", "label", "note", "option", "field", "award"):
+        require_contained(analysis.document, edited.text)
+    return edited
 
 
-def changed(analysis: Analysis, address: Address, change: Change) -> Changed:
+def _changed(analysis: Analysis, address: Address, change: Change) -> Edited:
     text = analysis.document.source.text
     if change["do"] == "add":
-        return _added(_block_to_add_to(analysis, address), change)
+        return placing.added(analysis, address, change)
+    if change["do"] == "move":
+        return placing.moved(analysis, address, change["into"], change["before"])
+    if change["do"] == "give up":
+        return placing.given_up(analysis, address, change["text"])
+    if change["do"] == "award":
+        award = award_with(block_at(analysis, address), change["nth"], change["part"], change["text"])
+        change = {"do": "field", "key": "earned", "nth": change["nth"], "text": award}
     if change["do"] == "field":
-        return Changed(edit.apply(text, _field_edits(block_at(analysis, address), change)))
+        return _with_field(analysis, address, change)
     if change["do"] == "name":
-        head = block_at(analysis, address).top.head
-        return Changed(edit.apply(text, [edit.rename(head, change["text"].strip())]))
-    model = block_at(analysis, address[:-1])
-    if first := change["do"] == "step" and _first_of_stat(model, address):
-        return Changed(_added(_block_to_add_to(analysis, address[:-1]), first).text)
-    entry = entry_at(model, address)
+        head = block_at(analysis, address).top.head._replace(secrets=())
+        return Edited(edit.apply(text, [edit.rename(head, sealed(change["text"]))]))
+    if change["do"] == "step" and (first := placing.first_of_stat(analysis, address)):
+        return first
+    entry = entry_of(analysis, address)
     # Each step is given the entry as the one before left it.
     for index, step in enumerate(_steps(entry, change)):
-        node = (entry_at(model.reread(text), address) if index else entry).node
+        node = (entry.reread(text) if index else entry).node
         text = edit.apply(text, [step(node)])
-    return Changed(text)
+    return Edited(text)
 
 
-def _block_to_add_to(analysis: Analysis, address: Address) -> BlockModel:
-    """A container inside a field, as in `size: Tiny, Item "Boat"`, could not take a second line."""
-    top = block_at(analysis, address[:1])
-    if len(address) > 1 and (opener := _opener_of_field(entry_at(top, address))):
-        top = top.reread(edit.apply(analysis.document.source.text, [_without_colon(opener)]))
-    return entry_at(top, address).inside if len(address) > 1 else top
-
-
-def _added(model: BlockModel, change: Add) -> Changed:
-    rule, policy = offered(model, change["kind"], change["name"]), model.policy()
-    if not isinstance(rule, Rule):
-        return _copied(model, rule.lines, f"Added {rule.name}.")
-    level = (change["level"] or max(1, policy.levels(rule).least or 0)) if rule.has_levels else None
-    if container := container_for(rule, model, policy):
-        line = container._replace(inside=(container.inside[0]._replace(level=level),))
-        return _copied(model, [line], f"Added {rule.title}, inside {container.rule.title}.")
-    addition = edit.add_entry(model.source, entry_text(rule.title, level), f"{rule.kind}s")
-    count = sum(each.rule is not None and each.rule.key == rule.key for each in model.entries())
-    text = edit.apply(addition.span.source.text, [addition])
-    return Changed(text, [*model.address, f"{rule.key} {count + 1}"])
-
-
-def _copied(model: BlockModel, lines: Sequence[LibraryLine], note: str) -> Changed:
-    return Changed(with_lines(model, lines), [*model.address, f"{lines[0].rule.key} 1"], note)
-
-
-def _first_of_stat(model: BlockModel, address: Address) -> Add | None:
-    """Add a stat that has no line yet: at the least allowed, or at 1 on top of what a template gives."""
-    stat = next((each for each in model.environment.ruleset.stats if address[-1] == f"{each.key} 1"), None)
-    if stat is None or any(each.address == address for each in model.entries()):
-        return None
-    is_given = model.block and any(each.name == stat.title for each in model.block.of_kind("stat"))
-    return {"do": "add", "kind": "stat", "name": stat.title, "level": 1 if is_given else None}
-
-
-def _field_edits(model: BlockModel, change: SetField) -> list[Edit]:
-    key, text = change["key"], change["text"].strip()
-    if key == KIND:
-        return [edit.set_kind(model.top.head, text)]
-    fields = fields_with(key, model)[change["nth"] :][:1]
-    if not text:
-        return [edit.remove(field) for field in fields]
-    if key not in keys.REPEATABLE:
-        return [edit.set_field(model.source, key, text)]
-    # set_field writes over the first field of a key, so it is shown only the one that is meant.
-    others = [each for each in fields_with(key, model) if each not in fields]
-    disguised = tuple(each._replace(key="") if each in others else each for each in model.statements)
-    return [edit.set_field(model.top._replace(statements=disguised), key, text)]
+def _with_field(analysis: Analysis, address: Address, change: SetField) -> Edited:
+    model = placing.open_block(analysis, address)
+    edits = field_edits(model, change["key"], change["nth"], change["text"])
+    text = edit.apply(model.top.head.span.source.text, edits)
+    if change["key"] != "rules":
+        return Edited(text)
+    before, after = (sum(e.is_error for e in each.diagnostics) for each in (analysis, analysis.edited(text)))
+    note = "Each edition has names and prices of its own, and nothing is converted. "
+    note += f"This one would leave {counted(after, 'problem')} to mend."
+    return Edited(text, note=note, needs_consent=True) if after > before else Edited(text)
 
 
 def _steps(entry: EntryModel, change: Change) -> list[Step]:
@@ -142,32 +75,21 @@ def _steps(entry: EntryModel, change: Change) -> list[Step]:
         raise Refusal(f"The line of {node.name} has a mistake. Mend it under Write, or remove it.")
     if change["do"] == "step" or change["do"] == "level":
         return _level_steps(entry, change["number"], is_relative=change["do"] == "step")
-    steps: list[Step] = [_without_colon] if _opener_of_field(entry) == node else []
-    if change["do"] == "rate":
-        rate = f"{change['number']} per {entry.rule.level_word if entry.rule else 'level'}"
-        return [*steps, *_removing(node, _prices(node, "rate")), partial(edit.add_item, text=rate)]
+    steps: list[Step] = [edit.without_colon] if opener_of_field(entry) == node else []
+    if change["do"] == "option":
+        return steps + _option_steps(entry, change)
+    assert change["do"] == "label" or change["do"] == "note" or change["do"] == "rate" or change["do"] == "gm"
+    words = sealed(one_line(change["text"]))
     if change["do"] == "label":
-        return steps + _label_steps(entry, one_line(change["text"]))
+        return steps + _label_steps(entry, words)
     if change["do"] == "note":
-        return [*steps, partial(edit.set_note, note=one_line(change["text"]))]
-    assert change["do"] == "option"
-    return steps + _option_steps(entry, change)
-
-
-def _opener_of_field(entry: EntryModel) -> Entry | None:
-    """If an entry is read out of a field, give the entry that the field's key names."""
-    fields = (each.span for each in entry.parent.statements if isinstance(each, Field))
-    starts = [span.start for span in fields if touches(span, entry.node.span.start)]
-    return next((each.node for each in entry.parent.entries() if each.node.span.start in starts), None)
-
-
-def _without_colon(node: Entry) -> Edit:
-    """Write `size: Large` as `size (Large)`. With a label or a note, the first would be read otherwise."""
-    label, note = (part.text if part else "" for part in (node.label, node.note))
-    level, items = node.level.number if node.level else None, [item.text for item in node.items]
-    return Edit(
-        node.span, entry_text(node.name, level, label, items, note) + edit.kept_secrets(node, node.span)
-    )
+        return [*steps, lambda now: edit.set_note(now._replace(secrets=()), words)]
+    kind: PriceKind = "gm" if change["do"] == "gm" else "rate"
+    steps += _removing(node, _prices(node, kind))
+    if (number := whole_number(words)) is None:
+        return steps
+    price = f"GM price {number}" if kind == "gm" else f"{number} per {level_word(entry.kind)}"
+    return [*steps, partial(edit.add_item, text=price)]
 
 
 def _level_steps(entry: EntryModel, number: int, *, is_relative: bool) -> list[Step]:
@@ -191,30 +113,48 @@ def _label_steps(entry: EntryModel, label: str) -> list[Step]:
         e for e in node.items if isinstance(e, Option) and e.span not in chosen and not entry.option_of(e)
     )
     steps = _removing(node, (item for item in words if unquote(item.text) in entry.label))
-    if node.label and node.label.span in chosen:
+    if node.label and entry.label_is_option:
         steps.append(partial(edit.add_item, text=node.label.text))
-    return [*steps, partial(edit.set_label, label=label)]
+        return [*steps, partial(edit.set_label, label=label)]
+    return [*steps, lambda now: edit.set_label(now._replace(secrets=()), label)]
 
 
 def _option_steps(entry: EntryModel, change: SetOption) -> list[Step]:
-    node, options = entry.node, entry.rule.options.values() if entry.rule else ()
-    option = next((each for each in options if each.name == change["name"]), None)
-    if option is None:
-        raise Refusal(f"{node.name} has no option called {change['name']}.")
-    times, detail = change["times"], one_line(change["detail"])
-    if detail and not fits_in_parentheses(detail):
-        raise Refusal("An option's detail cannot hold quotation marks.")
-    rivals = [each for each in options if each is option or (times and option.clashes_with(each))]
-    steps = _removing(node, (item for item in node.items if entry.option_of(item) in rivals))
-    chosen = entry.resolved.options if entry.resolved else ()
-    if node.label and any(each.span == node.label.span and each.rule in rivals for each in chosen):
-        steps.append(partial(edit.set_label, label=""))
-    count = f" {option.sign_mark}{times}" if option.sign_mark else f" x{times}" if times > 1 else ""
-    text = option.name + count + (detail and f' "{detail}"')
-    return [*steps, partial(edit.add_item, text=text)] if times else steps
+    node, rule, name, times = entry.node, entry.rule, one_line(change["name"]), change["times"]
+    option = next((each for each in rule.options.values() if each.name == name), None) if rule else None
+    if option is None and not (rule and rule.own_options):
+        raise Refusal(f"{node.name} has no option called {name}.")
+    detail = sealed(one_line(change["detail"]))
+    if not fits_in_parentheses(name + detail):
+        raise Refusal("That cannot hold quotation marks, so it is not kept.")
+    steps: list[Step] = []
+    if node.label and entry.label_is_option:
+        # The label stands for options, so it is written as those first.
+        steps = [partial(edit.add_item, text=node.label.text), partial(edit.set_label, label="")]
+        text = node.span.source.text
+        for step in steps:
+            text = edit.apply(text, [step(entry.node)])
+            entry = entry.reread(text)
+    items, taken = entry.node.items, entry.resolved.options if entry.resolved else ()
+    chosen = [each for each in taken if each.name == name]
+    own = [e for e in items if any(e.span == each.span for each in chosen[change["nth"] :][:1])]
+    if option:
+        # The same option may be typed twice, and add up.
+        others = [each.span for each in chosen if len(chosen) > 1]
+        own += (e for e in items if entry.option_of(e) is option and e not in own and e.span not in others)
+        count = f" {option.sign_mark}{times}" if option.sign_mark else f" x{times}" if times > 1 else ""
+        text = name + count + (detail and f' "{detail}"')
+    else:
+        text = quoted(name)
+    rivals = [e for e in items if times and option and (o := entry.option_of(e)) and o.clashes_with(option)]
+    if not (times and own):
+        steps += _removing(entry.node, own + [each for each in rivals if each not in own])
+        return [*steps, partial(edit.add_item, text=text)] if times else steps
+    position = items.index(own[0])
+    return [*steps, lambda now: Edit(now.items[position].span, text), *_removing(entry.node, own[1:])]
 
 
-def _prices(entry: Entry, *kinds: str) -> list[Item]:
+def _prices(entry: Entry, *kinds: PriceKind) -> list[Item]:
     return [item for item in entry.items if isinstance(item, Price) and item.kind in kinds]
 
 

@@ -156,7 +156,7 @@ def _items(cursor: Cursor, policy: Policy) -> Iterator[Topic[CompletionItem]]:
 def _in_field(field: Field, cursor: Cursor) -> Iterator[CompletionItem]:
     if cursor.environment is None and field.key != "rules":
         return
-    for value, title in values_of(field.key, cursor.model):
+    for value, title, _ in values_of(field.key, cursor.model):
         rule = cursor.model.environment.rule_in(field.key, value)
         yield _named(rule) if rule else CompletionItem(value, "value", title * (title != value))
     if (entry := cursor.entry) and (rule := entry.rule) and not rule.has_levels:

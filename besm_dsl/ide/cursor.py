@@ -13,7 +13,7 @@ from besm_dsl.rules import builtins
 from besm_dsl.rules.keys import KIND_OF_SECTION, KINDS, Kind
 from besm_dsl.rules.rule import Rule, keys_for
 from besm_dsl.rules.ruleset import Ruleset
-from besm_dsl.syntax.ast import Broken, Field, Section, SheetSource, Statement, String
+from besm_dsl.syntax.ast import Broken, Entry, Field, Section, SheetSource, Statement, String
 from besm_dsl.syntax.rule_ast import Definition, Formula, Setting, Value, names_in
 
 
@@ -86,6 +86,17 @@ def entry_at(block: BlockModel, address: Address) -> EntryModel:
         if entry.address == address[: len(entry.address)]:
             return entry if entry.address == address else entry_at(entry.inside, address)
     raise Refusal("That entry is no longer on the sheet.")
+
+
+def entry_of(analysis: Analysis, address: Address) -> EntryModel:
+    return entry_at(block_at(analysis, address[:1]), address)
+
+
+def opener_of_field(entry: EntryModel) -> Entry | None:
+    """If an entry is read out of a field, give the entry that the field's key names."""
+    fields = (each.span for each in entry.parent.statements if isinstance(each, Field))
+    starts = [span.start for span in fields if touches(span, entry.node.span.start)]
+    return next((each.node for each in entry.parent.entries() if each.node.span.start in starts), None)
 
 
 class Reference(NamedTuple):

@@ -1,20 +1,19 @@
 """The builder's catalogue: the entries and ready-made items that are legal in one place."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from besm_dsl.base.names import match_key
-from besm_dsl.base.numbers import counted
+from besm_dsl.base.numbers import Number, counted
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.base.source import Source
 from besm_dsl.ide.cards import card_of
-from besm_dsl.project.model import BlockModel
+from besm_dsl.project.model import BlockModel, EntryModel
 from besm_dsl.reference.cards import LevelRow, RuleCard, changes, is_house_rule, page_of
-from besm_dsl.reference.library import Item, example_of, library, topic_of
-from besm_dsl.reference.lines import LibraryLine
-from besm_dsl.rules import vocabulary
+from besm_dsl.reference.library import Item, holders_of, library, topic_of
+from besm_dsl.reference.lines import LibraryLine, text_of
 from besm_dsl.rules.keys import BOUGHT_KINDS, Kind
 from besm_dsl.rules.rule import Rule
 from besm_dsl.rules.ruleset import Ruleset
@@ -24,7 +23,7 @@ from besm_dsl.semantics.environment import Environment, Reporter
 from besm_dsl.semantics.policy import Policy
 from besm_dsl.semantics.resolve.settings import Settings
 from besm_dsl.syntax.parser import parse
-from besm_dsl.view.phrases import joined
+from besm_dsl.view.phrases import entry_name, joined
 
 OfferKind = Kind | Literal["item"]
 
@@ -55,9 +54,7 @@ def offers(model: BlockModel, kind: OfferKind, words: str) -> list[Offer]:
         topics += (topic_of(item, 5 * (kind != "item")) for item in _items(model))
         things = [hit.thing for hit in rank(words, topics, is_partial=True)]
     found = (
-        Offer("item", each.name, _price_of(each.text, ruleset), each.summary, each.kind)
-        if isinstance(each, Item)
-        else _of_rule(each, model, policy, kind)
+        _of_item(each, policy) if isinstance(each, Item) else _of_rule(each, model, policy, kind)
         for each in things
     )
     sources = _skill_sources(model, policy) if kind == "skill" and not words else ()
@@ -75,7 +72,14 @@ def offered(model: BlockModel, kind: OfferKind, name: str) -> Rule | Item:
 def about(model: BlockModel, kind: OfferKind, name: str) -> About:
     if isinstance(thing := offered(model, kind, name), Rule):
         return about_rule(thing, model)
-    return About("\n".join(each._replace(inside=()).text for line in thing.lines for each in line.walk()), [])
+    lines = (each for line in lines_for(thing, model.policy()) for each in line.walk())
+    named = (
+        joined(
+            (entry_name(e.rule.title, str(e.level or ""), e.label), ", ".join(e.items).replace('"', "")), ": "
+        )
+        for e in lines
+    )
+    return About("\n".join(named), [])
 
 
 def about_rule(rule: Rule, model: BlockModel) -> About:
@@ -91,10 +95,13 @@ def labels_for(rule: Rule, model: BlockModel) -> list[str]:
     return list(dict.fromkeys((*rule.labels, *(each.label for each in model.targets_of(rule) if each.label))))
 
 
-def container_for(rule: Rule, model: BlockModel, policy: Policy) -> LibraryLine | None:
-    """Give the container in which a character can have what it cannot buy outright."""
-    line = example_of(rule, policy.ruleset) if _is_character(model) and not policy.holds(rule) else None
-    return line if line and line.inside and _may_copy(line, policy) else None
+def homes_for(rule: Rule, model: BlockModel) -> list[EntryModel]:
+    """List the containers under a block that have a place for one more entry of a rule."""
+    return [each for each in model.walk() if has_place(each.inside, rule)]
+
+
+def has_place(model: BlockModel, rule: Rule) -> bool:
+    return model.place is not None and model.policy()._replace(settings=Settings()).allows(rule)
 
 
 def _skill_sources(model: BlockModel, policy: Policy) -> Iterator[Offer]:
@@ -106,36 +113,49 @@ def _skill_sources(model: BlockModel, policy: Policy) -> Iterator[Offer]:
                 yield offer._replace(tag="for skill points")
 
 
-def _is_character(model: BlockModel) -> bool:
-    return len(model.address) == 1 and model.place is not None and model.place.key == vocabulary.CHARACTER
-
-
 def _items(model: BlockModel) -> Iterator[Item]:
     policy = model.policy()
-    for item in library(policy.ruleset.edition.name) if _is_character(model) else ():
-        if item.kind in _ITEM_KINDS and all(_may_copy(line, policy) for line in item.lines):
+    for item in library(policy.ruleset.edition.name) if model.place else ():
+        if item.kind in _ITEM_KINDS and lines_for(item, policy):
             yield item
 
 
-def _may_copy(line: LibraryLine, policy: Policy) -> bool:
-    """A line that is copied in joins the same entry, if the sheet has it."""
-    return line.is_allowed(policy._replace(bought=frozenset()))
+def lines_for(item: Item, policy: Policy) -> tuple[LibraryLine, ...]:
+    """Give an item's lines as they go in one place. In its own sort of container, it needs no other."""
+    # A line that is copied in joins the same entry, if the sheet has it.
+    policy, place = policy._replace(bought=frozenset()), policy.place
+    held = [policy.inside(line.rule, line.options).place for line in item.lines]
+    bare = tuple(each for line in item.lines for each in line.inside or [line])
+    ways = [bare] if place and place in held and place.stats != "needed" else []
+    return next((e for e in (*ways, item.lines) if all(line.is_allowed(policy) for line in e)), ())
+
+
+def _of_item(item: Item, policy: Policy) -> Offer:
+    cost = cost_of(lines_for(item, policy), policy.ruleset)
+    return Offer("item", item.name, "" if cost is None else counted(cost, "point"), item.summary, item.kind)
+
+
+def cost_of(lines: Sequence[LibraryLine], ruleset: Ruleset) -> Number | None:
+    return _cost_of(text_of(lines), ruleset)
 
 
 @lru_cache(maxsize=256)
-def _price_of(lines: str, ruleset: Ruleset) -> str:
+def _cost_of(lines: str, ruleset: Ruleset) -> Number | None:
     (source,) = parse(Source(Path(), f"npc: Trial\n{lines}")).parts()[1]
     purchases = compile_sheet(source, Environment(ruleset), Settings(), Reporter()).sheet.block.purchases
     costs = [each.cost.number for each in purchases if each.kind != "skill"]
-    return "" if None in costs else counted(sum(filter(None, costs)), "point")
+    return None if None in costs else sum(filter(None, costs))
 
 
 def _of_rule(rule: Rule, model: BlockModel, policy: Policy, asked: OfferKind) -> Offer | None:
-    container = container_for(rule, model, policy)
-    if not (container or policy.allows(rule)) or (rule.refers_to and not model.targets_of(rule)):
+    homes: list[str] = []
+    if len(model.address) == 1 and not policy.holds(rule) and not policy.ban_of(rule):
+        homes += (each.title for each in holders_of(rule, policy) if policy.allows(each))
+        homes += (each.title for each in homes_for(rule, model))
+    if not (homes or policy.allows(rule)) or (rule.refers_to and not model.targets_of(rule)):
         return None
     price = RuleCard(rule, policy.ruleset, model.environment.genre).price
     is_house = policy.ruleset.has_house_rules and is_house_rule(rule)
     tags = (rule.kind * (rule.kind != asked), "house rule" * is_house)
-    tag = f"in {container.rule.title}" if container else joined(tags, ", ")
+    tag = f"in {homes[0]}" if homes else joined(tags, ", ")
     return Offer(rule.kind, rule.title, price.text, rule.text, tag) if price.is_offered else None

@@ -36,6 +36,10 @@ class Analysis(NamedTuple):
     def has_errors(self) -> bool:
         return any(diagnostic.is_error for diagnostic in self.diagnostics)
 
+    def edited(self, text: str) -> "Analysis":
+        """Compile another text in this file's place, as an editor would."""
+        return analyze(self.path, self.project.reopened({self.path: text}), Memory())
+
     def environment_at(self, offset: int) -> SheetEnvironment:
         earlier = [each for each in self.environments if each.start <= offset] or self.environments[:1]
         if earlier:

@@ -101,6 +101,12 @@ class BlockModel(NamedTuple):
             address = [*self.address, f"{key} {seen[key]}"]
             yield EntryModel(address, self, node, rule, resolved, purchases.get(node.span[:2]))
 
+    def walk(self) -> Iterator["EntryModel"]:
+        """Yield the entries at every depth, each before those inside it."""
+        for entry in self.entries():
+            yield entry
+            yield from entry.inside.walk() if entry.node.body else ()
+
     def policy(self, without: "EntryModel | None" = None) -> Policy:
         """Say what more may be bought here. `without` is an entry that is still being typed."""
         rules = (each.rule for each in self.entries() if not without or each.address != without.address)
@@ -138,6 +144,27 @@ class EntryModel(NamedTuple):
     def label(self) -> str:
         """A skill's specialisations stand for its label."""
         return (self.resolved.label or ", ".join(self.resolved.specialisations)) if self.resolved else ""
+
+    @property
+    def key(self) -> str:
+        return self.rule.key if self.rule else match_key(self.node.name)
+
+    @property
+    def title(self) -> str:
+        name = self.rule.title if self.rule else self.node.name
+        return f"{name} “{self.label}”" if self.label else name
+
+    @property
+    def label_is_option(self) -> bool:
+        """Whether what is typed as its label is read as options, as in `Skill Group 1 "Street"`."""
+        label, taken = self.node.label, self.resolved.options if self.resolved else ()
+        return label is not None and any(
+            label.span.start <= each.span.start < label.span.end for each in taken
+        )
+
+    def reread(self, text: str) -> "EntryModel":
+        """Give the same entry after an edit of it."""
+        return next(each for each in self.parent.reread(text).walk() if each.address == self.address)
 
     @property
     def inside(self) -> BlockModel:

@@ -132,10 +132,15 @@ def example_of(rule: Rule, ruleset: Ruleset, option: Rule | None = None) -> Libr
     if rule.kind not in BOUGHT_KINDS:
         return None
     line, policy = _least(rule, option), Policy(ruleset, place=ruleset.find("place", vocabulary.CHARACTER))
-    for name in () if policy.holds(rule) else starter_of(ruleset.edition.name).holders:
-        if (holder := policy.rule("attribute", match_key(name))) and policy.inside(holder).holds(rule):
-            return _least(holder, None)._replace(inside=(line,))
-    return line
+    holders = [] if policy.holds(rule) else holders_of(rule, policy)
+    return _least(holders[0], None)._replace(inside=(line,)) if holders else line
+
+
+def holders_of(rule: Rule, policy: Policy) -> list[Rule]:
+    """List the usual containers that can hold a rule, the likeliest first."""
+    names = starter_of(policy.ruleset.edition.name).holders
+    found = filter(None, (policy.rule("attribute", match_key(name)) for name in names))
+    return [holder for holder in found if policy.holds(holder) and policy.inside(holder).holds(rule)]
 
 
 def _least(rule: Rule, option: Rule | None) -> LibraryLine:

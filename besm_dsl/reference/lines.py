@@ -4,13 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from textwrap import indent
 from typing import NamedTuple
 
-from besm_dsl.base.diagnostics import Edit
 from besm_dsl.base.names import match_key
 from besm_dsl.project.model import BlockModel, EntryModel, SheetEnvironment
 from besm_dsl.rules.rule import Rule
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.semantics.policy import Policy
-from besm_dsl.syntax import edit, keys
+from besm_dsl.syntax import keys
 from besm_dsl.syntax.ast import Entry, Head, Section, SheetSource, Statement
 from besm_dsl.syntax.quoting import entry_text
 
@@ -123,34 +122,3 @@ def _joined(old: LibraryLine, new: LibraryLine, *, stacks: bool = False) -> Libr
     is_same_thing = bool(new.label or new.items) and line.text == old.text
     keeps = not stacks and (is_same_thing or new.rule.kind == "defect")
     return line._replace(level=max(old.level, new.level) if keeps else old.level + new.level)
-
-
-def with_lines(sheet: BlockModel, lines: Sequence[LibraryLine]) -> str:
-    """Give the text of a sheet's file with these lines in the sheet, and the rest as it was typed."""
-    text, slots = sheet.top.head.span.source.text, {line.slot for line in lines}
-    wanted = [line for line in added(lines_in(sheet), lines) if line.slot in slots]
-    # A sheet with broken braces may hide what is put into it, so the number of edits is bounded.
-    for _ in range(sum(2 + len(each.items) for line in wanted for each in line.walk())):
-        if (change := _next_edit(sheet, wanted)) is None:
-            break
-        text = edit.apply(text, [change])
-        sheet = sheet.reread(text)
-    return text
-
-
-def _next_edit(model: BlockModel, wanted: Sequence[LibraryLine]) -> Edit | None:
-    """Give one edit that brings a block nearer to holding these lines, or None if it holds them."""
-    present = {line.slot: (entry, line) for entry in model.entries() if (line := line_of(entry))}
-    for line in wanted:
-        if line.slot not in present:
-            return edit.add_entry(model.source, line.text, line.section)
-        entry, old = present[line.slot]
-        if old.level != line.level:
-            return edit.set_level(entry.node, line.level)
-        if old.label != line.label:
-            return edit.set_label(entry.node, line.label)
-        if len(old.items) < len(line.items):
-            return edit.add_item(entry.node, line.items[len(old.items)])
-        if change := _next_edit(entry.inside, line.inside):
-            return change
-    return None

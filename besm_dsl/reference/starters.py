@@ -37,6 +37,7 @@ class Starter(NamedTuple):
     """An edition's NAME.toml."""
 
     points: int = 40
+    budgets: Mapping[str, str] = {}  # what each usual number of points is called
     stat: int = 4
     genre: str = ""
     examples: str = ""  # the lines of a first sheet

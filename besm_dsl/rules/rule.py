@@ -95,7 +95,10 @@ class Rule:
     sign = Key[Literal["minus", "plus", ""]](_OPTION, one_of("minus", "plus", absent=""))
     needs_detail = Key(_OPTION, keys.TEXT)
     takes_detail = Key(_OPTION, keys.TEXT)
+    details = Key(_OPTION, keys.LIST)
+    details_from = Key(_OPTION, keys.LIST)
     excludes = Key(_OPTION, keys.LIST)
+    heading = Key(_OPTION, keys.TEXT)
 
     takes = Key(_PLACE, some_of("attributes, skills or defects", "attributes", "skills", "defects"))
     stats = Key[Stats](_PLACE, one_of(*get_args(Stats), absent="none"))

@@ -25,7 +25,7 @@ from besm_dsl.syntax.ast import (
     secrets_of,
 )
 from besm_dsl.syntax.characters import for_lexing
-from besm_dsl.syntax.quoting import field_text, free_text, quoted, secret_text
+from besm_dsl.syntax.quoting import entry_text, field_text, free_text, quoted, secret_text
 
 Block = SheetSource | Entry  # an entry stands for what it holds in braces
 
@@ -112,6 +112,15 @@ def set_note(entry: Entry, note: str) -> Edit:
     return _guarded(span, (f" -- {free_text(note)}" if note else "") + kept_secrets(entry, span))
 
 
+def without_colon(entry: Entry) -> Edit:
+    """Write `size: Large` as `size (Large)`. With a label or a note, the first would be read otherwise."""
+    label, note = (part.text if part else "" for part in (entry.label, entry.note))
+    level, items = entry.level.number if entry.level else None, [item.text for item in entry.items]
+    return Edit(
+        entry.span, entry_text(entry.name, level, label, items, note) + kept_secrets(entry, entry.span)
+    )
+
+
 def _note_of(entry: Entry) -> Span:
     """Give the span of an entry's note with its dash, or the empty one where a note would go."""
     return whole_span(entry)._replace(start=(entry.body.span if entry.body else before_note(entry)).end)
@@ -129,8 +138,11 @@ def before_note(entry: Entry) -> Span:
 # The lines of a block
 
 
-def add_entry(block: Block, text: str, section: str = "attributes") -> Edit:
-    """Put an entry last in a section, which is opened if the block lacks it. A stat needs no section."""
+def add_entry(block: Block, text: str, section: str = "attributes", before: Entry | None = None) -> Edit:
+    """Put an entry before another, or last in a section, which is opened if need be. A stat needs none."""
+    if before:
+        previous = [each for each in _statements(block) if each.span.start < before.span.start]
+        return _line_after(block, previous[-1] if previous else None, text, like=before)
     last: Statement | None = None
     current = "attributes"
     for statement in _statements(block):
@@ -168,17 +180,16 @@ def enclose(entry: Entry, lines: Sequence[Statement]) -> Edit:
     )
 
 
-def set_field(block: Block, key: str, text: str) -> Edit:
+def set_field(block: Block, key: str, text: str, nth: int = 0) -> Edit:
     """Give a field this text, in place of any that it has. A key that the language lacks goes in quotes."""
     fields = [each for each in _statements(block) if isinstance(each, Field)]
     is_own = key not in keys.FIELDS
-    for field in fields:
-        if field.own == is_own and match_key(field.key) == match_key(key):
-            lead = "secret:" if key == "secret" else field.key_span.text
-            # Words are edited with their secrets in them. A number or a choice is not.
-            is_words = is_own or keys.FIELDS[key].control in keys.WORD_CONTROLS
-            kept = "" if is_words else kept_secrets(field, field.span)
-            return _guarded(field.span, f"{lead} {field_text(key, text)}".rstrip() + kept)
+    for field in [e for e in fields if e.own == is_own and match_key(e.key) == match_key(key)][nth:]:
+        lead = "secret:" if key == "secret" else field.key_span.text
+        # Words are edited with their secrets in them. A number or a choice is not.
+        is_words = is_own or keys.FIELDS[key].control in keys.WORD_CONTROLS
+        kept = "" if is_words else kept_secrets(field, field.span)
+        return _guarded(field.span, f"{lead} {field_text(key, text)}".rstrip() + kept)
     line = f"{quoted(key) if is_own else key}: {field_text(key, text)}".rstrip()
     if key in keys.PROSE or key == "secret":
         first = block.head if isinstance(block, SheetSource) else next(iter(_statements(block)), None)
@@ -217,6 +228,20 @@ def remove(statement: Statement) -> Edit:
     return Edit(span._replace(start=line_start + len(before.rstrip(f",; {_BULLETS}"))), "")
 
 
+def lift(entry: Entry) -> tuple[Edit, str]:
+    """Take out an entry, and give its text. One with lines to itself takes their comments along."""
+    span, margin = whole_span(entry), entry.span.indentation
+    text, start = span.source.text, span.source.line_starts[span.line - 1]
+    rest = _rest_of_line(span)
+    if text[start : span.start].strip() or rest.strip()[:1] not in ("", "#"):
+        removal, lines = remove(entry), span.text
+    else:
+        above = takewhile(lambda line: line.lstrip().startswith("#"), reversed(text[:start].splitlines(True)))
+        span = Span(span.source, start - sum(map(len, above)), span.end + len(rest))
+        removal, lines = Edit(span._replace(end=min(span.end + 1, len(text))), ""), span.text
+    return removal, re.sub(rf"(?m)^[ \t]{{0,{margin}}}", "", lines)
+
+
 def whole_span(statement: Statement) -> Span:
     if isinstance(statement, Entry) and statement.body:
         return statement.span.to((statement.note or statement.body).span)
@@ -246,7 +271,7 @@ def _line_after(
         assert block.body
         opening, inner = block.body.span._replace(end=block.body.span.start + 1), _STEP
     span = whole_span(anchor) if anchor else opening
-    guide = (like or anchor).span if anchor else opening
+    guide = guiding.span if (guiding := like or anchor) else opening
     margin = " " * guide.indentation + (inner if guide.line == opening.line else "") + deeper
     rest = _rest_of_line(span)
     following = rest.lstrip(",; ")

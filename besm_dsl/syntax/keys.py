@@ -11,10 +11,10 @@ Scope: TypeAlias = Literal["sheet", "campaign", "printed", "question"]
 Form: TypeAlias = Literal[
     "amount", "range", "names", "award", "approval", "absence", "word", "text", "detail", "prose"
 ]
-# How the builder edits a field. A "value" has a form to fit, so it is written only once it is whole.
-Control: TypeAlias = Literal["line", "value", "prose", "number", "one", "several", "color", "picture"]
+# How the builder edits a field.
+Control: TypeAlias = Literal["line", "prose", "number", "award", "one", "several", "color", "picture"]
 
-WORD_CONTROLS = ("line", "prose", "value")
+WORD_CONTROLS = ("line", "prose")
 PARSED_FORMS = ("amount", "range", "names", "award", "approval", "absence")
 _PRINTED_HELP = 'Printed on the sheet. Put several lines between """ marks.'
 
@@ -60,20 +60,20 @@ _SPECS = (
     FieldSpec("templates", "sheet", "names", "several",
               "Templates to add, at their usual price. An npc may also name another npc.",
               players_may_set=True, reaches_npcs=False),
-    FieldSpec("earned", "sheet", "award", "value",
+    FieldSpec("earned", "sheet", "award", "award",
               "Points won in play, such as 2 CP, 3 SP -- the harbor job.",
               title="Award", example="2 CP, 3 SP for Kaede -- the harbor job",
               repeats=True, reaches_npcs=False),
-    FieldSpec("paper", "sheet", "word", "one", "The paper to print on: a4 or letter.",
+    FieldSpec("paper", "sheet", "word", None, "The paper to print on: a4 or letter.",  # the preview has it
               choices=("a4", "letter"), players_may_set=True, is_carried=True),
     # No character has a count, and that is reported with or without a campaign.
     FieldSpec("count", "sheet", "amount", "number",
               "How many of this npc there are. Each has its own Health.",
               example="6", most=limits.COPIES, players_may_set=True),
 
-    FieldSpec("stat range", "campaign", "range", "value", "The lowest and highest stat, such as 2 to 9.",
+    FieldSpec("stat range", "campaign", "range", "line", "The lowest and highest stat, such as 2 to 9.",
               example="2 to 9", reaches_npcs=False),
-    FieldSpec("stat points", "campaign", "range", "value", "What may be spent on stats, such as at most 20.",
+    FieldSpec("stat points", "campaign", "range", "line", "What may be spent on stats, such as at most 20.",
               example="at most 20", reaches_npcs=False),
     FieldSpec("max level", "campaign", "amount", "number",
               "The highest level at which an attribute may be bought.",
@@ -88,10 +88,10 @@ _SPECS = (
     FieldSpec("gm prices", "campaign", "word", "one",
               "allowed lets players use GM price, and take what needs approval.",
               title="GM prices", choices=("allowed", "not allowed"), default="not allowed"),
-    FieldSpec("approved", "campaign", "approval", "value",
+    FieldSpec("approved", "campaign", "approval", "line",
               "Accepts one entry on one sheet, such as Teleport 2 (GM price 3) for Kit.",
               title="Approval", example="Teleport 2 (GM price 3) for Kaede", repeats=True),
-    FieldSpec("missed", "campaign", "absence", "value",
+    FieldSpec("missed", "campaign", "absence", "line",
               'Awards that someone does not get, by their reasons: "the comet" to "the Queen" for Rin.',
               title="Missed awards", example='"first reason" to "last reason" for Kaede', repeats=True),
 

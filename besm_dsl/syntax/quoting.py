@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from besm_dsl.syntax import keys
 from besm_dsl.syntax.characters import clean, for_lexing, unquote
+from besm_dsl.syntax.markers import TOPIC
 
 # Braces, a comment sign, an opening quote, or a comma and what looks like one more entry or field.
 _NEEDS_FENCE = re.compile(r'[{}#]|^["“”„「]|[,;] *(?:[^\W\d_][^\d,;]{0,60}[\d:=("“]|["“])')
+_HIDES = rf"(?i){TOPIC}"
 _QUOTE = '"“”＂'
 
 
@@ -25,7 +27,9 @@ def quoted(text: str, *, is_risky: bool = False) -> str:
 
 def free_text(text: str) -> str:
     """Write the text of a field or a note."""
-    return fenced(text) if "\n" in text or _NEEDS_FENCE.search(for_lexing(text)) else text
+    plain = for_lexing(text)
+    # With no fence to end it, a secret may take in the lines below.
+    return fenced(text) if "\n" in text or _NEEDS_FENCE.search(plain) or re.search(_HIDES, plain) else text
 
 
 def fenced(text: str) -> str:

@@ -225,7 +225,7 @@ class _SecretFinder:
         fence = text.text[:3] * is_long_text(text.text)
         kept = f"{name}: " if markers.other_words(name) else ""
         start = key._replace(end=text.start + len(fence)) if fence or "\n" not in key.to(text).text else key
-        hide = Reading("Keep it for the GM: write secret:", Edit(start, f"secret: {fence}{kept}"))
+        hide = Reading("Keep it for the GM", Edit(start, f"secret: {fence}{kept}"))
         own = quoted(re.sub(f"(?i)(?={TOPIC})", r"\\", name, count=1))
         show = Reading("Print it, as a field of your own", Edit(key, f"{own}:"))
         return _in_doubt(key.to(text), key, {}, hide, show, how="write secret: in place of this key")

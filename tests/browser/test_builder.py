@@ -1,6 +1,7 @@
 """What the builder shows and offers, and the edits that its clicks make."""
 
 import pytest
+from site_calls import rows_of
 from support import HERO, SHEETS
 
 from besm_dsl import rulesets
@@ -22,16 +23,6 @@ CAMPAIGN = {
 }
 
 
-def rows_of(group):
-    for row in (*group["stats"], *(row for part in group["parts"] for row in part["rows"])):
-        yield row
-        yield from rows_of(row["contents"]) if row["contents"] else ()
-
-
-def rows(sheet):
-    return {row["label"] or row["name"]: row for row in rows_of(sheet.look(0)["page"]["group"])}
-
-
 def offered(sheet, address=TOP, kind="attribute", words=""):
     return {offer["name"]: offer for offer in sheet.offers(address, kind, words)}
 
@@ -40,7 +31,7 @@ def test_the_hero_is_shown_with_its_pools_and_points(file):
     hero = file(HERO.read_text("utf-8"))
     purses = hero.look(0)["page"]["group"]["purses"]
     assert [(each["noun"], each["left"]) for each in purses] == [("points", "2"), ("skill point", "1")]
-    shown = rows(hero)
+    shown = hero.rows
     assert (shown["Storm Palm"]["level"], shown["Storm Palm"]["cost"]) == (3, "12 points")
     assert shown["Ki"]["contents"]["purses"][0]["left"] == "1"
     assert shown["Art of Distraction"]["address"] == []
@@ -48,7 +39,7 @@ def test_the_hero_is_shown_with_its_pools_and_points(file):
 
 def test_a_step_keeps_comments_and_layout_after_wide_characters(file):
     sheet = file(HEAD + "# 🐱𠮷\nSpeed   2 (2 points)  # quick\n")
-    sheet.click(rows(sheet)["Speed"]["address"], "step", number=1)
+    sheet.click(sheet.rows["Speed"]["address"], "step", number=1)
     assert sheet.text == HEAD + "# 🐱𠮷\nSpeed   3  # quick\n"
     number = [each for each in sheet.look(0)["colours"] if each["role"] == "number"][-1]
     assert sheet.text.encode("utf-16-le")[2 * number["start"] : 2 * number["end"]].decode("utf-16-le") == "3"
@@ -56,7 +47,7 @@ def test_a_step_keeps_comments_and_layout_after_wide_characters(file):
 
 def test_steps_stop_at_the_campaigns_limits_with_templates_counted(file):
     sheet = file("character: Aya\ntemplates: Catgirl\nBody 4, Mind 3, Soul 4\nSpeed 1\n", CAMPAIGN)
-    shown, before = rows(sheet), sheet.text
+    shown, before = sheet.rows, sheet.text
     assert [(shown[n]["level"], shown[n]["can_raise"]) for n in ("Body", "Mind", "Speed")] == [
         (5, False),
         (3, True),
@@ -69,13 +60,13 @@ def test_steps_stop_at_the_campaigns_limits_with_templates_counted(file):
 
 def test_a_missing_stat_is_written_by_its_first_step(file):
     sheet = file("character: Aya\npoints: 9\nBody 4, Mind 4\n")
-    sheet.click(rows(sheet)["Soul"]["address"], "step", number=1)
-    assert (rows(sheet)["Soul"]["level"], sheet.look(0)["problems"]) == (1, [])
+    sheet.click(sheet.rows["Soul"]["address"], "step", number=1)
+    assert (sheet.rows["Soul"]["level"], sheet.look(0)["problems"]) == (1, [])
 
 
 def test_only_what_is_legal_there_is_offered(file):
     sheet = file("character: Aya\nBody 4, Mind 4, Soul 4\nSpeed 1\nEnergy Power 1\n", CAMPAIGN)
-    top, pool = offered(sheet), offered(sheet, rows(sheet)["Energy Power"]["address"])
+    top, pool = offered(sheet), offered(sheet, sheet.rows["Energy Power"]["address"])
     assert top["Second Wind"]["tag"] == "house rule"
     assert {"Appearance", "Speed", "Force Field"}.isdisjoint(top)
     assert ("Force Field" in pool, "Flight" in pool, "Own a Big Mecha" in pool) == (True, False, False)
@@ -88,7 +79,7 @@ def test_a_ready_made_item_costs_what_the_catalogue_says(file, edition):
     head = f"rules: {edition}\n{HEAD}"
     before = int(file(head).look(0)["page"]["group"]["purses"][0]["spent"])
     for name, offer in offered(file(head), kind="item").items():
-        (sheet := file(head)).click(TOP, "add", kind="item", name=name, level=None)
+        (sheet := file(head)).click(TOP, "add", kind="item", name=name)
         spent = int(sheet.look(0)["page"]["group"]["purses"][0]["spent"])
         assert offer["price"].split()[:1] == [str(spent - before)], name
 
@@ -104,7 +95,7 @@ def test_a_banned_option_is_offered_neither_alone_nor_on_an_item(file):
 
 def test_an_npc_can_become_a_players_character(file):
     sheet = file("NPC: Rei # pasted\n")
-    sheet.click(TOP, "field", key="kind", nth=0, text="character")
+    sheet.click(TOP, "field", key="kind", text="character")
     assert sheet.text == "character: Rei # pasted\n"
 
 
@@ -128,9 +119,9 @@ def test_all_that_is_offered_can_be_added_where_it_is_offered(file, edition):
     for kind in ("attribute", "skill", "defect", "item"):
         for name in offered(file(head), kind=kind):
             sheet = file(head)
-            edited = sheet.click(TOP, "add", kind=kind, name=name, level=None)
+            edited = sheet.add(TOP, kind, name)
             look = sheet.look(0)
-            assert edited["added"] in [row["address"] for row in rows_of(look["page"]["group"])], name
+            assert edited["address"] in [row["address"] for row in rows_of(look["page"]["group"])], name
             errors = [each["message"] for each in look["problems"] if each["is_error"]]
             assert not [each for each in errors if "cannot" in each or "not here" in each], name
             assert edited["needs_choice"] == bool(errors), name
@@ -138,17 +129,17 @@ def test_all_that_is_offered_can_be_added_where_it_is_offered(file, edition):
 
 def test_options_are_ticked_counted_and_cleared(file):
     sheet, weapon = file(FOURTH + 'Weapon 3 "Bow" (accurate) -- yew\n'), [*TOP, "weapon 1"]
-    sheet.click(weapon, "option", name="range", times=2, detail="")
-    sheet.click(weapon, "option", name="range", times=3, detail="")
+    sheet.click(weapon, "option", name="range", times=2)
+    sheet.click(weapon, "option", name="range", times=3)
     ticks = {tick["name"]: tick["times"] for tick in sheet.choices(weapon)["ticks"] if tick["times"]}
     assert ticks == {"accurate": 1, "range": 3}
-    sheet.click(weapon, "option", name="accurate", times=0, detail="")
+    sheet.click(weapon, "option", name="accurate", times=0)
     assert sheet.text.endswith('Weapon 3 "Bow" (range -3) -- yew\n')
 
 
 def test_a_needed_option_takes_the_place_of_the_last_one(file):
     sheet = file(FOURTH + 'Skill Group 1 "Street"\n')
-    sheet.click([*TOP, "skillgroup 1"], "option", name="Social", times=1, detail="")
+    sheet.click([*TOP, "skillgroup 1"], "option", name="Social", times=1)
     assert sheet.text == FOURTH + "Skill Group 1 (Social)\n"
 
 
@@ -157,10 +148,10 @@ def test_what_a_player_types_stays_text(file, words):
     sheet, marked = file(HEAD + "defects: Marked 1 (ears and tail)\n"), [*TOP, "marked 1"]
     sheet.click(marked, "label", text=words)
     sheet.click(marked, "note", text=words)
-    sheet.click(TOP, "field", key="concept", nth=0, text=words)
+    sheet.click(TOP, "field", key="concept", text=words)
     sheet.click(TOP, "name", text=words)
     look = sheet.look(0)
-    assert (look["problems"], look["page"]["name"], rows(sheet)[words]["name"]) == ([], words, "Marked")
+    assert (look["problems"], look["page"]["name"], sheet.rows[words]["name"]) == ([], words, "Marked")
     assert "ears" not in sheet.text
 
 
@@ -169,20 +160,19 @@ def test_awards_are_added_changed_and_removed_one_by_one(file):
     campaign.click(TOP, "field", key="earned", nth=1, text="2 CP -- second")
     campaign.click(TOP, "field", key="earned", nth=1, text="3 CP -- second")
     assert campaign.text.endswith("earned: 1 CP -- first\nearned: 3 CP -- second\n")
-    campaign.click(TOP, "field", key="earned", nth=0, text="")
+    campaign.click(TOP, "field", key="earned", text="")
     assert campaign.text == "campaign: Harbor\npoints: 40\nearned: 3 CP -- second\n"
 
 
 def test_a_campaigns_form_holds_the_settings_after_its_templates(file):
     campaign = file("campaign: C\ntemplate: Cat\nSpeed 1\nearned: 3 CP -- one\n", path="campaign.besm")
     campaign.click(TOP, "field", key="earned", nth=1, text="2 CP -- two")
-    campaign.click(TOP, "field", key="templates", nth=0, text="Cat")
-    campaign.click(TOP, "field", key="points", nth=0, text="30")
+    campaign.click(TOP, "field", key="templates", text="Cat")
+    campaign.click(TOP, "field", key="points", text="30")
     look = campaign.look(0)
     shown = [(each["key"], each["text"]) for part in look["page"]["form"] for each in part["inputs"]]
     assert {
-        ("earned", "3 CP -- one"),
-        ("earned", "2 CP -- two"),
+        *(("earned", part) for part in ("3", "one", "2", "two")),
         ("templates", "Cat"),
         ("points", "30"),
     } <= set(shown)
@@ -247,7 +237,14 @@ def test_each_of_several_extras_has_tracks_of_its_own(file):
 @pytest.mark.parametrize("edition", rulesets.names())
 @pytest.mark.parametrize("items", [[], ["Catgirl", "Ninja"]])
 def test_a_new_character_is_legal_and_has_no_filler(file, edition, items):
-    wish = {"kind": "character", "name": "Aya #1", "edition": edition, "points": 50, "items": items}
+    wish = {
+        "kind": "character",
+        "name": "Aya #1",
+        "edition": edition,
+        "points": "50",
+        "genre": "",
+        "items": items,
+    }
     written = file.call("new_sheet", None, wish)
     look = file(written["text"]).look(0)
     assert (written["name"], look["summary"]["name"], look["problems"]) == ("aya-1.besm", "Aya #1", [])
@@ -266,9 +263,9 @@ def test_a_field_is_edited_with_its_secrets_as_they_were_typed(file):
         "A cook [[secret: a spy]]. Trade \\secret: ginger",
     )
     for text in (typed[:12], typed, f"{typed}\n\nSecret: hates soup"):
-        sheet.click(TOP, "field", key="notes", nth=0, text=text)
+        sheet.click(TOP, "field", key="notes", text=text)
         inputs = (each for part in sheet.look(0)["page"]["form"] for each in part["inputs"])
         assert [each["text"] for each in inputs if each["key"] == "notes"] == [text]
-    sheet.click(TOP, "field", key="paper", nth=0, text="letter")
+    sheet.click(TOP, "field", key="paper", text="letter")
     assert "paper: letter [[secret: cheap]]\n" in sheet.text
     assert (sheet.text.count("a spy"), sheet.look(0)["problems"]) == (1, [])

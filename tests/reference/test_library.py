@@ -1,6 +1,7 @@
 """Every item of the library is legal and sensible, and can be added to a sheet."""
 
 from collections import defaultdict
+from pathlib import Path
 
 import pytest
 from support import analysis_of
@@ -9,7 +10,7 @@ from besm_dsl import rulesets
 from besm_dsl.base.names import match_key
 from besm_dsl.base.source import Source
 from besm_dsl.reference.library import by_kind, items_under, library
-from besm_dsl.reference.lines import added, with_lines
+from besm_dsl.reference.lines import added, lines_among, text_of
 from besm_dsl.reference.starters import starter_of
 from besm_dsl.syntax.ast import Entry
 from besm_dsl.syntax.format.formatter import format_text
@@ -28,10 +29,9 @@ def blank(edition, fields=None):
     return f"npc: Test\nrules: {edition}\n{lines}Body 4, Mind 4, Soul 4\n"
 
 
-def adding(text, edition, *names):
-    for name in names:
-        text = with_lines(analysis_of(text).model_at(0), item_of(edition, name).lines)
-    return text
+def sheet_with(edition, item, lines):
+    stats = lines_among(parse(Source(Path(), "Body 4, Mind 4, Soul 4")).statements, item.ruleset)
+    return blank(edition, item.fields).replace("Body 4, Mind 4, Soul 4", text_of(added(stats, lines)))
 
 
 def messages(text):
@@ -56,24 +56,22 @@ def test_there_is_enough_of_each_kind(edition):
 
 
 @EDITIONS
-def test_every_item_is_legal_on_a_sheet_and_is_added_once(edition):
+def test_every_item_is_legal_on_a_sheet(edition):
     for item in library(edition):
         if item.kind == "foe":
             text = f"rules: {edition}\n{item.text}"
         else:
-            text = adding(blank(edition, item.fields), edition, item.name)
+            text = sheet_with(edition, item, item.lines)
         assert messages(text) == [], item.name
         if item.kind in ("gear", "vehicle", "power"):
             assert spent(text) > spent(blank(edition)), item.name
-            assert adding(text, edition, item.name) == text
 
 
 @EDITIONS
 def test_every_further_line_is_legal(edition):
     for item in (each for each in library(edition) if each.more):
         grown = added(item.lines, item.more, stacks=True)
-        sheet = analysis_of(blank(edition, item.fields)).model_at(0)
-        assert messages(with_lines(sheet, grown)) == [], item.name
+        assert messages(sheet_with(edition, item, grown)) == [], item.name
 
 
 @EDITIONS
@@ -104,21 +102,10 @@ def test_files_are_tidy_and_no_line_is_lost(edition):
     ],
 )
 def test_weapons_do_what_their_names_say(edition, name, damage, reach):
-    block = analysis_of(adding(blank(edition), edition, name)).sheets[0].block
+    item = item_of(edition, name)
+    block = analysis_of(sheet_with(edition, item, item.lines)).sheets[0].block
     (values,) = (attack.values for attack in block.attacks if attack.name.lower() == name.lower())
     assert (values["damage"].value, values["range"].value) == (damage, reach)
-
-
-def test_adding_keeps_what_was_typed_and_joins_what_is_there():
-    text = (
-        "character: Mika  # mine\nrules: besm2\npoints: 40\nrace: Mystery\nBody: 4, Mind 4, Soul 4\n"
-        'personal gear Lv 1 {\n  Major Item "bike"  # red\n}\nSpecial Movement 1 (balance)\n'
-    )
-    result = adding(text, "besm2", "Katana", "Catgirl")
-    assert messages(result) == []
-    for kept in ("# mine", "race: Mystery", "Body: 5,", "personal gear Lv 2 {", '"bike"  # red'):
-        assert kept in result
-    assert "Special Movement 2 (balance, cat-like)" in result
 
 
 def test_a_campaigns_template_hides_the_librarys():

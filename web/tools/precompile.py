@@ -24,7 +24,14 @@ def use_everything() -> dict[str, bytes]:
 
     resources = install(ARCHIVE, str(GENERATED / "fonts"))
     for edition in rulesets.names():
-        wish = {"kind": "character", "name": "Trial", "edition": edition, "points": None, "items": []}
+        wish = {
+            "kind": "character",
+            "name": "Trial",
+            "edition": edition,
+            "points": "",
+            "genre": "",
+            "items": [],
+        }
         text = call("new_sheet", None, wish)["text"] + "\nSpede 2\ndefine attribute Luck { cost: 2 }"
         folder = {"path": "a.besm", "texts": {"a.besm": text}, "pictures": {}}
         call("look", folder, 0)

@@ -91,7 +91,8 @@ def approval_of_value(check: Check, block: EvaluatedBlock, sheet: ResolvedSheet)
 def with_approval(warning: Diagnostic, line: str) -> Diagnostic:
     """Add to a warning's hint the line that would end it, if there is one."""
     offer = line and f"your GM can approve it with this line in the campaign: {line}"
-    return warning._replace(hint="; ".join(filter(None, (warning.hint, offer))))
+    hint = "; ".join(filter(None, (warning.hint, offer)))
+    return warning._replace(hint=hint, advice=warning.advice or "ask your GM whether it may stay")
 
 
 def _option_text(option: ResolvedOption) -> str:

@@ -63,9 +63,9 @@ def _diagnostic(failed: FailedCheck, entry: ResolvedEntry | None = None) -> Diag
     note = None if is_built_in(line.span.source) else Note("the rule is set", line.span)
     code = Code.RULE_BROKEN if line.is_error else Code.RULE_ADVICE
     fix = edit.add_item(entry.node, failed.fix) if entry and failed.fix else None
-    problem = Diagnostic(code, failed.span, failed.message, failed.hint, note, fix)
+    problem = Diagnostic(code, failed.span, failed.message, failed.hint, note, fix, advice=failed.hint)
     if not (entry and line.is_error):
         return problem
     may_be_words = any(name.path == ("labelisonlywords",) for name in names_in(line.condition))
     words = [only_words(*relabelled(entry, entry.label, is_literal=True))] * may_be_words
-    return problem.asking(f"Add ({failed.fix})", *words, sort="rule")
+    return problem.asking(f"Add the option {failed.fix}", *words, sort="rule")

@@ -24,9 +24,9 @@ _CLOSINGS = (
     (r" *(?:\( *\)|--[ .]*\Z)", ""),
 )
 _TITLES = {
-    "parentheses": "put {} in its parentheses",
+    "parentheses": "add {} to it",
     "level": "make it level {}",
-    "braces": "buy {} between its braces",
+    "braces": "buy {} inside it",
     "section": "buy {}",
     "line": "give {} a line of its own",
     "templates": "add the line templates: {}",

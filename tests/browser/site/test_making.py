@@ -15,12 +15,15 @@ def starting(words):
 
 
 def add(player, name, label):
-    """An entry opens by itself if it needs a label."""
+    """Adding asks for a name if it needs one."""
     player.press(f"Add {name}")
-    player.find("button", f"Edit {name}").wait_for()
-    if not player.find("dialog", name).count():
+    player.find("button", "Add it").or_(player.find("button", f"Edit {name}")).wait_for()
+    if player.find("button", "Add it").count():
+        player.find("dialog", f"Add {name}").get_by_role("textbox").fill(label)
+        player.press("Add it", f"Edit {name} “{label}”")
+    else:
         player.press(f"Edit {name}")
-    player.find("textbox", "Label").fill(label)
+        player.find("dialog", name).get_by_role("textbox").first.fill(label)
 
 
 def printed(pdf):
@@ -34,20 +37,21 @@ def printed(pdf):
 @pytest.mark.parametrize(
     ("edition", "pool", "weapon", "spent"),
     [
-        ("classic", "Energy Power", "Weapon Attack", f"{13 + 4 - 1} of 35"),
-        ("besm2", "Own a Big Mecha", "Weapon Attack", f"{13 + 4 - 1} of 35"),
-        ("besm4", "Item", "Weapon", f"{13 * 2 + 4 // 2 - 1} of 60"),
+        ("BESM, classic", "Energy Power", "Weapon Attack", f"{13 + 4 - 1} of 35"),
+        ("BESM Second", "Own a Big Mecha", "Weapon Attack", f"{13 + 4 - 1} of 35"),
+        ("BESM Fourth", "Item", "Weapon", f"{13 * 2 + 4 // 2 - 1} of 60"),
     ],
 )
 def test_a_character_is_made_by_clicking_alone(visit, tmp_path, phone, edition, pool, weapon, spent):
     player = visit(phone=phone)
     player.press("New character")
     player.find("textbox", "Name").fill("Aya")
-    player.find("combobox", "Edition").select_option(edition)
+    player.press(starting(edition))
     player.press("Create", "Raise Body", "Add attribute")
     add(player, pool, "Moon")
-    player.press("Done", "Add attribute to Moon")
+    player.press("Done", "Add to Moon")
     add(player, weapon, "Moon Cutter")
+    player.find("searchbox", "Search the options").fill("stun")
     player.find("checkbox", "stun").check()
     player.press(starting(f"Raise {weapon}"), "Done", "Add defect")
     player.find("searchbox", "Search").fill("distracted")
@@ -73,7 +77,11 @@ def test_every_screen_is_accessible(visit, phone):
         (("Create",), "Legal"),
         (("Add skill", "Cooking"), "rolls on"),
         (("Close", starting("Edit Weapon Attack")), "What each level does"),
-        (("Done", "Raise Body", "1 to mend"), "Line "),
+        (("Done", starting("Move Weapon Attack")), "drag a row"),
+        (("Close", starting("ACV")), "Attack Combat Value"),
+        (("Close", "Add attribute"), "Your own invention"),
+        (("Add Unique Attribute",), "It spends"),
+        (("Cancel", "Close", "Raise Body", "1 to mend"), "Make the budget"),
         (("Close", "Undo", "Write"), "attributes:"),
         (("Play", starting("Roll Body")), "Needs"),
         (("Sheet",) * phone, "Large print"),
@@ -109,7 +117,7 @@ def test_the_builder_works_by_keyboard(visit):
     keyboard.type("speed")
     reach("button", "Add Speed")
     player.has_points("14 of 35")
-    expect(player.find("button", "Add attribute")).to_be_focused()
+    expect(player.find("button", "Edit Speed")).to_be_focused()
     keyboard.press("Control+z")
     player.has_points("13 of 35")
 
@@ -151,7 +159,6 @@ def test_the_pdf_is_the_command_lines_with_a_portrait_and_japanese(visit, tmp_pa
     player.open(
         ("ryoko.besm", "character: 魎呼 <b>Ryōko</b>\npoints: 30\ncolor: teal\nBody 4, Mind 4, Soul 4\n")
     )
-    player.find("heading", "Looks and details").click()
     player.page.get_by_label("Add a portrait").set_input_files(SHEETS / "magical-girl.png")
     player.find("button", "Remove portrait").wait_for()
     expect(player.find("heading", "魎呼 <b>Ryōko</b>")).to_be_visible()

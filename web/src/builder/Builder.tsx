@@ -1,27 +1,19 @@
-import { useState } from "preact/hooks";
-import type { Look, BuilderRow } from "../engine/python";
-import type { Session } from "../session";
 import { campaignOver, nameOf } from "../store/folders";
-import { Select, TextField } from "../ui/controls";
-import { Catalogue } from "./Catalogue";
-import { Building, groupsIn, keyOf, type Drawer } from "./context";
-import { EntryDrawer } from "./EntryDrawer";
-import { Form } from "./Form";
+import { Select } from "../ui/controls";
+import { TextField } from "../ui/TextField";
+import { fieldKey, keyOf, useBuilder } from "./context";
+import { Form, Portrait } from "./Form";
 import { Sheet } from "./Group";
+import { Mends, unplaced } from "./Mends";
 
-export function Builder({ session, look }: { session: Session; look: Look }) {
-  const [drawer, open] = useState<Drawer | null>(null);
-  const [fresh, setFresh] = useState("");
+export function Builder() {
+  const { session, look } = useBuilder();
   const { page, names } = look;
   if (!page) return <p class="empty">This file holds no character. Its rules and templates are under Write.</p>;
-  const groups = page.group ? groupsIn(page.group) : [];
-  const rowsOf = (group: (typeof groups)[number]): BuilderRow[] => group.parts.flatMap((part) => part.rows);
-  const isOpen = (each: { address: string[] }) => keyOf(each) === (drawer && keyOf(drawer));
-  const target = groups.find((group) => (drawer?.kind ? isOpen(group) : rowsOf(group).some(isOpen)));
-  const row = target && rowsOf(target).find(isOpen);
   const campaign = page.kind === "campaign" ? undefined : campaignOver(session.file);
+  const portrait = page.form.flatMap(({ inputs }) => inputs).find(({ control }) => control === "picture");
   return (
-    <Building.Provider value={{ session, look, top: page.group, open, fresh, setFresh }}>
+    <>
       {names.length > 1 && (
         <Select
           label="Sheet"
@@ -30,14 +22,22 @@ export function Builder({ session, look }: { session: Session; look: Look }) {
           onChoose={(number) => session.turnTo(Number(number))}
         />
       )}
-      <div class="masthead" key={keyOf(page)} style={{ "--letters": Math.max(1, page.name.length) }}>
-        <TextField label="Name" value={page.name} onText={(text) => session.send(page.address, { do: "name", text })} />
-        {campaign && <p>Under the rules of {nameOf(campaign)}</p>}
+      <div class="masthead named" key={keyOf(page)} style={{ "--letters": Math.max(1, page.name.length) }}>
+        {portrait && <Portrait address={page.address} input={portrait} />}
+        <div data-place={fieldKey(page.address, "name")}>
+          <TextField
+            label="Name"
+            help={campaign && `Under the rules of ${nameOf(campaign)}`}
+            value={page.name}
+            onText={(text, box) => session.type(page.address, { do: "name", text }, box)}
+          />
+        </div>
       </div>
       {page.group && <Sheet group={page.group} />}
-      <Form key={`form ${keyOf(page)}`} page={page} />
-      {drawer?.kind && target && <Catalogue group={target} kind={drawer.kind} owner={drawer.owner} />}
-      {!drawer?.kind && row && <EntryDrawer key={keyOf(row)} row={row} group={target} />}
-    </Building.Provider>
+      <Form key={`form ${keyOf(page)}`} address={page.address} form={page.form} isOpen={page.kind === "campaign"} />
+      <div class="dock">
+        <Mends problems={unplaced(look)} />
+      </div>
+    </>
   );
 }

@@ -1,25 +1,40 @@
-import { useState } from "preact/hooks";
-import { python, type Group, type LevelRow, type Offer } from "../engine/python";
-import { Waiting } from "../ui/controls";
+import { useRef, useState } from "preact/hooks";
+import { python, type Add, type BuilderRow, type Edited, type Group, type Offer } from "../engine/python";
+import { Chips, Waiting } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
-import { attempt, notify } from "../ui/notices";
+import { attempt } from "../ui/notices";
 import { useAnswer } from "../ui/useAnswer";
-import { nounOf, purseFor, useBuilder } from "./context";
+import { Consent } from "./Consent";
+import { capitalised, keyOf, nounOf, purseFor, useBuilder } from "./context";
+import { Levels } from "./Levels";
 import { Purses } from "./Purses";
 
-export function Catalogue({ group, kind, owner }: { group: Group; kind: Offer["kind"]; owner?: string }) {
-  const { session, top, open, setFresh } = useBuilder();
+export function Catalogue({ group, owner, first }: { group: Group; owner?: BuilderRow; first: Offer["kind"] }) {
+  const { session, look, open, reveal } = useBuilder();
+  const [kind, setKind] = useState(first);
   const [words, setWords] = useState("");
   const [shown, show] = useState<Offer | null>(null);
-  const { value: offers, error } = useAnswer(() => python.offers(session.folder, group.address, kind, words), [words]);
+  const [asked, ask] = useState<{ change: Add; edited: Edited } | null>(null);
+  const isBusy = useRef(false);
+  const { value: offers, error } = useAnswer(
+    () => python.offers(session.folder, group.address, kind, words),
+    [kind, words],
+  );
 
-  async function add({ kind, name }: Offer, level: number | null) {
-    open(null);
-    const { added, needs_choice, note } = await session.change(group.address, { do: "add", kind, name, level });
-    setFresh(added.join("/"));
-    if (note) notify(note);
-    if (needs_choice) open({ address: added });
+  async function add(change: Add, hasConsent = false) {
+    if (isBusy.current) return;
+    isBusy.current = true;
+    const edited = await session.change(group.address, change, hasConsent).finally(() => (isBusy.current = false));
+    if (edited.needs_consent && !hasConsent) {
+      ask({ change, edited });
+      return;
+    }
+    session.offerUndo(`Added ${change.name}. ${edited.note}`);
+    open(edited.needs_choice ? { shows: "entry", address: edited.address } : null);
+    reveal(keyOf(edited));
   }
+  const pick = ({ kind, name }: Offer, level: number | null) =>
+    attempt(add({ do: "add", kind, name, level, answers: {} }));
 
   const search = (
     <div class="search">
@@ -32,14 +47,25 @@ export function Catalogue({ group, kind, owner }: { group: Group; kind: Offer["k
         value={words}
         onInput={(event) => setWords(event.currentTarget.value)}
       />
+      {owner && group.addable.length > 1 && (
+        <Chips
+          label="Kind"
+          value={kind}
+          choices={group.addable.map((value) => ({
+            value,
+            title: value === "item" ? "Ready-made" : `${capitalised(value)}s`,
+          }))}
+          onChoose={(value) => setKind(value as typeof kind)}
+        />
+      )}
     </div>
   );
   return (
     <Dialog
       isDrawer
-      title={`Add ${nounOf(kind)}${owner ? ` to ${owner}` : ""}`}
+      title={owner ? `Add to ${owner.label || owner.name}` : `Add ${nounOf(kind)}`}
       top={search}
-      foot={<Purses purses={purseFor(group, kind, top)} />}
+      foot={<Purses purses={purseFor(group, kind, look)} />}
       onClose={() => open(null)}
     >
       {!offers && <Waiting error={error} />}
@@ -58,15 +84,18 @@ export function Catalogue({ group, kind, owner }: { group: Group; kind: Offer["k
                     <em>{offer.price}</em> {offer.price && offer.text && "·"} {offer.text}
                   </small>
                 </p>
-                <button aria-label={`Add ${offer.name}`} onClick={() => attempt(add(offer, null))}>
+                <button aria-label={`Add ${offer.name}`} onClick={() => pick(offer, null)}>
                   Add
                 </button>
               </div>
-              {isShown && <OfferLevels offer={offer} group={group} onPick={(level) => attempt(add(offer, level))} />}
+              {isShown && <OfferLevels offer={offer} group={group} onPick={(level) => pick(offer, level)} />}
             </li>
           );
         })}
       </ul>
+      {asked && (
+        <Consent {...asked} address={group.address} onAdd={(change) => add(change, true)} onClose={() => ask(null)} />
+      )}
     </Dialog>
   );
 }
@@ -80,29 +109,5 @@ function OfferLevels({ offer, group, onPick }: { offer: Offer; group: Group; onP
       <p class="facts">{value.facts}</p>
       <Levels levels={value.levels} onPick={onPick} />
     </>
-  );
-}
-
-export function Levels({
-  levels,
-  current,
-  onPick,
-}: {
-  levels: LevelRow[];
-  current?: number | null;
-  onPick: (level: number) => void;
-}) {
-  return (
-    <div class="levels">
-      {levels.map(({ level, cost, does }) => (
-        <button key={level} aria-current={level === current} onClick={() => onPick(level)}>
-          <b>
-            <span class="unseen">Level </span>
-            {level}
-          </b>{" "}
-          <span>{does}</span> {cost && <small>{cost} pts</small>}
-        </button>
-      ))}
-    </div>
   );
 }

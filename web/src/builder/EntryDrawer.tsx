@@ -1,26 +1,45 @@
-// All that can be chosen on one entry: its level, label, note and options.
-import { python, type Change, type Group, type BuilderRow } from "../engine/python";
-import { Select, TextField, Waiting } from "../ui/controls";
+// All that can be chosen on one entry: its level, name, note and options.
+import { python, type BuilderRow, type Group, type Offer } from "../engine/python";
+import { Waiting } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
-import { notify } from "../ui/notices";
+import { attempt } from "../ui/notices";
+import { TextField } from "../ui/TextField";
 import { useAnswer } from "../ui/useAnswer";
-import { Levels } from "./Catalogue";
-import { capitalised, purseFor, titleOf, useBuilder } from "./context";
-import { RowFacts, RowProblems, RowStepper } from "./Group";
-import { OptionLists } from "./Options";
+import { fieldKey, keyOf, purseFor, titleOf, useBuilder } from "./context";
+import { Form } from "./Form";
+import { RowFacts, RowStepper } from "./Group";
+import { Levels } from "./Levels";
+import { Mends, problemsAt } from "./Mends";
+import { NamingBox } from "./Naming";
+import { NeededOptions, Options } from "./Options";
 import { Purses } from "./Purses";
 
-export function EntryDrawer({ row, group }: { row: BuilderRow; group: Group }) {
-  const { session, look, top, open } = useBuilder();
-  const { value: choices, error } = useAnswer(() => python.choices(session.folder, row.address), [look]);
-  const send = (change: Change) => session.send(row.address, change);
-  const setLabel = (text: string) => send({ do: "label", text });
-  const remove = () => {
+interface Props {
+  row: BuilderRow;
+  group: Group;
+  kind: Offer["kind"];
+  siblings: BuilderRow[];
+}
+
+export function EntryDrawer({ row, group, kind, siblings }: Props) {
+  const { session, look, open, reveal } = useBuilder();
+  const { address } = row;
+  const { value: choices, error } = useAnswer(
+    () => python.choices(session.folder, address),
+    [session.seen.value?.folder],
+  );
+  const problems = problemsAt(look, address);
+  const typing = (part: "label" | "note" | "rate" | "gm") => (text: string, box: Element) =>
+    session.type(address, { do: part, text }, box);
+  async function remove() {
     open(null);
-    send({ do: "remove" });
-    notify(`Removed ${titleOf(row)}.`, { label: "Undo", run: session.undo });
-  };
+    await session.change(address, { do: "remove" });
+    session.offerUndo(`Removed ${titleOf(row)}.`);
+    // The row above keeps its address.
+    const above = siblings[siblings.indexOf(row) - 1];
+    reveal(above ? keyOf(above) : fieldKey(group.address, group.address.length > 1 ? "attribute" : kind));
+  }
   const standing = (
     <div class="standing">
       <div class="row">
@@ -30,13 +49,13 @@ export function EntryDrawer({ row, group }: { row: BuilderRow; group: Group }) {
         </p>
         <RowStepper row={row} />
       </div>
-      <RowProblems rows={[row]} />
     </div>
   );
   const foot = (
     <>
-      <Purses purses={purseFor(group, group.parts.find((part) => part.rows.includes(row))?.kind, top)} />
-      <button onClick={remove}>
+      <Mends problems={problems} within="drawer" />
+      <Purses purses={purseFor(group, kind, look)} />
+      <button onClick={() => attempt(remove())}>
         <Icon name="trash" />
         Remove
       </button>
@@ -52,48 +71,49 @@ export function EntryDrawer({ row, group }: { row: BuilderRow; group: Group }) {
       ) : (
         <>
           <p class="facts">{choices.facts}</p>
-          <OptionLists ticks={choices.ticks.filter((tick) => tick.is_needed)} send={send} />
+          <NeededOptions address={address} ticks={choices.ticks} />
           <div class="fields">
-            {choices.is_label_fixed ? (
-              <Select
-                label="Label"
-                value={row.label}
-                choices={choices.labels.map((value) => ({ value, title: value }))}
-                onChoose={setLabel}
-              />
-            ) : (
-              <TextField
-                label="Label"
-                help={capitalised(choices.label_is)}
-                value={row.label}
-                suggestions={choices.labels}
-                onText={setLabel}
-              />
-            )}
-            {choices.note !== null && (
-              <TextField
-                label="Note"
-                help="Printed under it"
-                value={choices.note}
-                onText={(text) => send({ do: "note", text })}
-              />
-            )}
+            <NamingBox
+              box={choices.label_box}
+              value={choices.label}
+              autofocus={problems.some((problem) => problem.needs_name)}
+              onText={typing("label")}
+              onChoose={(text) => session.send(address, { do: "label", text })}
+            />
+            <TextField
+              label="Note"
+              help={choices.hidden || "Printed under it"}
+              value={choices.note}
+              onText={typing("note")}
+            />
             {choices.rate !== null && (
-              <TextField
-                label="Points per level"
-                kind="number"
-                value={String(choices.rate)}
-                onText={(text) => send({ do: "rate", number: parseInt(text) || 1 })}
-              />
+              <TextField label="Points per level" kind="number" value={choices.rate} onText={typing("rate")} />
             )}
           </div>
           {choices.levels.length > 0 && (
             <details open={choices.ticks.length === 0 || undefined}>
               <summary>What each level does</summary>
-              <Levels levels={choices.levels} current={row.level} onPick={(number) => send({ do: "level", number })} />
+              <Levels
+                levels={choices.levels}
+                current={row.level}
+                onPick={(number) => session.send(address, { do: "level", number })}
+              />
             </details>
           )}
-          <OptionLists ticks={choices.ticks.filter((tick) => !tick.is_needed)} send={send} />
+          <Options address={address} ticks={choices.ticks} takesOwn={choices.takes_own} />
+          <Form address={address} form={choices.form} />
+          {choices.gm_price !== null && (
+            <details open={choices.gm_price !== "" || undefined}>
+              <summary>A price from your GM</summary>
+              <TextField
+                label="Points in all"
+                help="In place of what the rules charge. The sheet shows both."
+                kind="number"
+                value={choices.gm_price}
+                onText={typing("gm")}
+              />
+            </details>
+          )}
         </>
       )}
     </Dialog>

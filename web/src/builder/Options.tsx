@@ -1,84 +1,112 @@
-// The options of an entry, to tick and count.
-import { useEffect, useState } from "preact/hooks";
-import type { Change, Tick } from "../engine/python";
-import { Stepper, TextField } from "../ui/controls";
-import { capitalised } from "./context";
+// The options of an entry, to find, tick and count.
+import { useEffect, useRef, useState } from "preact/hooks";
+import { python, type Tick } from "../engine/python";
+import { IconButton, Stepper } from "../ui/controls";
+import { attempt } from "../ui/notices";
+import { TextField } from "../ui/TextField";
+import { useIdleAnswer } from "../ui/useIdleAnswer";
+import { capitalised, useBuilder } from "./context";
+import { NamingBox } from "./Naming";
 
 const LONG_LIST = 12;
-const PATIENCE_MS = 3000;
 
 interface Props {
+  address: string[];
   ticks: Tick[];
-  send: (change: Change) => void;
 }
 
-export const OptionLists = ({ ticks, send }: Props) =>
-  [...new Set(ticks.map((tick) => tick.heading))].map((heading, index) => (
-    <Options
-      key={heading}
-      heading={heading}
-      ticks={ticks.filter((tick) => tick.heading === heading)}
-      isFirst={index === 0}
-      send={send}
-    />
-  ));
+export function NeededOptions({ address, ticks }: Props) {
+  const needed = ticks.filter((tick) => tick.is_needed);
+  return needed[0] ? <List address={address} heading={needed[0].heading} ticks={needed} isOpen /> : null;
+}
 
-function Options({ heading, ticks, isFirst, send }: Props & { heading: string; isFirst: boolean }) {
-  const [startsOpen] = useState(isFirst || ticks.some((tick) => tick.times));
-  const [words, setWords] = useState("");
-  const matches = (tick: Tick) => `${tick.name} ${tick.does}`.toLowerCase().includes(words.trim().toLowerCase());
+export function Options({ address, ticks: all, takesOwn }: Props & { takesOwn: boolean }) {
+  const [search, setSearch] = useState("");
+  const ticks = all.filter((tick) => !tick.is_needed);
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const has = (text: string) => words.every((word) => text.toLowerCase().includes(word));
+  const found = ticks
+    .filter(({ name, does, words }) => has(`${name} ${does} ${words}`))
+    .sort((a, b) => Number(has(b.name)) - Number(has(a.name)));
   return (
-    <details open={startsOpen}>
-      <summary>{heading}</summary>
+    <>
       {ticks.length > LONG_LIST && (
         <input
           type="search"
-          aria-label={`Filter: ${heading}`}
-          placeholder="Filter"
-          onInput={(event) => setWords(event.currentTarget.value)}
+          aria-label="Search the options"
+          placeholder={`Search ${ticks.length} options`}
+          onInput={(event) => setSearch(event.currentTarget.value)}
         />
       )}
+      {ticks.length > 0 && !found.length && <p class="empty">No option matches that. Try another word.</p>}
+      {[...new Set(found.map((tick) => tick.heading))].map((heading) => (
+        <List
+          key={heading}
+          address={address}
+          heading={heading}
+          ticks={found.filter((tick) => tick.heading === heading)}
+          isOpen={words.length > 0 || ticks.length <= LONG_LIST}
+        />
+      ))}
+      {takesOwn && <OwnOption address={address} />}
+    </>
+  );
+}
+
+function List({ address, heading, ticks, isOpen }: Props & { heading: string; isOpen: boolean }) {
+  const [isUnfolded, setUnfolded] = useState(isOpen);
+  useEffect(() => setUnfolded(isOpen), [isOpen]);
+  const taken = ticks.filter((tick) => tick.times);
+  return (
+    <details open={isUnfolded} onToggle={({ currentTarget }) => setUnfolded(currentTarget.open)}>
+      <summary>
+        {heading} <small>{taken.map((tick) => tick.name).join(", ") || `${ticks.length} to choose from`}</small>
+      </summary>
       <ul class="rows ticks">
-        {ticks.filter(matches).map((tick) => (
-          <Option key={tick.name} tick={tick} send={send} />
-        ))}
+        {isUnfolded && ticks.map((tick) => <Option key={`${tick.name} ${tick.nth}`} address={address} tick={tick} />)}
       </ul>
     </details>
   );
 }
 
-function Option({ tick, send }: { tick: Tick; send: (change: Change) => void }) {
-  const { name, cost, does, times, counts, detail, detail_is, barred } = tick;
+function Option({ address, tick }: { address: string[]; tick: Tick }) {
+  const { session } = useBuilder();
+  const { name, nth, does, times, counts, detail, detail_box, barred } = tick;
+  const option = (times: number, text = detail) => ({ do: "option", name, nth, times, detail: text }) as const;
+  const ref = useRef<HTMLLIElement>(null);
+  const effect = useIdleAnswer(
+    ref,
+    async () => (barred ? "" : python.effect(session.folder, address, option(times || (counts[0] ?? 1)), times > 0)),
+    [tick],
+  );
   // The box answers the finger at once, and Python has the last word.
-  // An answer to an earlier edit may still be on its way, so only a new count is taken at once.
-  const [isTicked, setTicked] = useState(times > 0);
-  useEffect(() => setTicked(times > 0), [times]);
-  useEffect(() => {
-    if (isTicked === times > 0) return;
-    const timer = setTimeout(() => setTicked(times > 0), PATIENCE_MS);
-    return () => clearTimeout(timer);
-  }, [isTicked, tick]);
-  const set = (times: number, text = detail) => send({ do: "option", name, times, detail: text });
+  const [wanted, setWanted] = useState<boolean | null>(null);
+  useEffect(() => setWanted((now) => (session.isShown ? null : now)), [tick]);
+  const isTicked = wanted ?? times > 0;
+  function toggle() {
+    setWanted(!isTicked);
+    const changed = session.change(address, option(isTicked ? 0 : (counts[0] ?? 1)));
+    attempt(changed);
+    changed.catch(() => setWanted(null));
+  }
   const next = (by: number) => counts[counts.indexOf(times) + by];
   return (
-    <li>
+    <li ref={ref}>
       <div class="row">
         <label class="check">
           <input
             type="checkbox"
             aria-label={name}
-            aria-description={[cost, does, barred].filter(Boolean).join(". ")}
+            aria-description={[does, effect.value, barred].filter(Boolean).join(". ")}
             checked={isTicked}
             disabled={barred !== ""}
-            onChange={() => {
-              setTicked(!isTicked);
-              set(isTicked ? 0 : (counts[0] ?? 1));
-            }}
+            onChange={toggle}
           />
           <span class="words">
             <b>{capitalised(name)}</b>
-            <small>
-              <em>{barred || cost}</em> {(barred || cost) && does && "·"} {does}
+            <small>{does}</small>
+            <small class={effect.isStale ? "effect stale" : "effect"}>
+              {capitalised(barred || (effect.value ?? ""))}
             </small>
           </span>
         </label>
@@ -88,13 +116,31 @@ function Option({ tick, send }: { tick: Tick; send: (change: Change) => void }) 
             value={times}
             canLower={next(-1) !== undefined}
             canRaise={next(1) !== undefined}
-            onStep={(by) => set(next(by) ?? times)}
+            onStep={(by) => session.send(address, option(next(by) ?? times))}
           />
         )}
       </div>
-      {times > 0 && detail_is && (
-        <TextField label={capitalised(detail_is)} kind="value" value={detail} onText={(text) => set(times, text)} />
+      {times > 0 && detail_box && !barred && (
+        <NamingBox
+          box={detail_box}
+          value={detail}
+          onText={(text, box) => session.type(address, option(times, text), box)}
+          onChoose={(text) => session.send(address, option(times, text))}
+        />
       )}
     </li>
+  );
+}
+
+function OwnOption({ address }: { address: string[] }) {
+  const { session } = useBuilder();
+  const [name, setName] = useState("");
+  const create = () =>
+    session.change(address, { do: "option", name, nth: 0, times: 1, detail: "" }).then(() => setName(""));
+  return (
+    <div class="row">
+      <TextField label="A choice of your own" value={name} onText={setName} />
+      <IconButton icon="plus" label="Add this choice" disabled={!name.trim()} onClick={() => attempt(create())} />
+    </div>
   );
 }

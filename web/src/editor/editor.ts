@@ -1,10 +1,18 @@
-import { autocompletion, closeBrackets, closeBracketsKeymap, type CompletionSource } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  autocompletion,
+  moveCompletionSelection,
+  selectedCompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  type CompletionSource,
+} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
-import { EditorView, highlightActiveLine, hoverTooltip, keymap, lineNumbers } from "@codemirror/view";
+import { EditorView, highlightActiveLine, hoverTooltip, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { h, render } from "preact";
 import { python, type Folder } from "../engine/python";
 import { marks } from "./marks";
@@ -16,7 +24,7 @@ export function createView(state: EditorState): EditorView {
   return new EditorView({ state, root, parent: root });
 }
 
-export function createState(doc: string | undefined, folder: () => Folder, onChange: (state: EditorState) => void) {
+export function createState(doc: string | undefined, folder: () => Folder, onChange: (update: ViewUpdate) => void) {
   return EditorState.create({
     doc,
     extensions: [
@@ -26,7 +34,9 @@ export function createState(doc: string | undefined, folder: () => Folder, onCha
       bracketMatching(),
       closeBrackets(),
       EditorState.languageData.of(() => [{ closeBrackets: { brackets: ["(", "{"] }, commentTokens: { line: "#" } }]),
-      autocompletion({ override: [completions(folder)], icons: false }),
+      // With nothing picked at first, Enter stays a new line.
+      autocompletion({ override: [completions(folder)], icons: false, selectOnOpen: false }),
+      keymap.of([{ key: "Tab", run: complete }]),
       tips(folder),
       marks,
       theme,
@@ -34,11 +44,14 @@ export function createState(doc: string | undefined, folder: () => Folder, onCha
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Text of the file", tabindex: "0" }),
       EditorView.updateListener.of((update) => {
-        if (update.docChanged) onChange(update.state);
+        if (update.docChanged) onChange(update);
       }),
     ],
   });
 }
+
+const complete = (view: EditorView) =>
+  (selectedCompletion(view.state) !== null || moveCompletionSelection(true)(view)) && acceptCompletion(view);
 
 const completions =
   (folder: () => Folder): CompletionSource =>

@@ -5,8 +5,9 @@ import { python } from "../engine/python";
 import { go } from "../routes";
 import { add } from "../store/folders";
 import { newId } from "../store/shelf";
-import { Select, TextField } from "../ui/controls";
+import { Select } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
+import { TextField } from "../ui/TextField";
 import { WorkButton } from "../ui/WorkButton";
 
 export function NewCampaign({ onClose }: { onClose: () => void }) {

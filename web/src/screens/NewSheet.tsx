@@ -6,9 +6,10 @@ import { copyOf, homeFor, place } from "../store/arrivals";
 import { add, files, filesBeside, folderOf, nameOf } from "../store/folders";
 import { freePath } from "../store/paths";
 import { newId, shelf, type Kept } from "../store/shelf";
-import { Panel, Select, TextField, Waiting } from "../ui/controls";
+import { Chips, Panel, Select, Waiting } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { attempt, remarks } from "../ui/notices";
+import { TextField } from "../ui/TextField";
 import { useAnswer } from "../ui/useAnswer";
 import { WorkButton } from "../ui/WorkButton";
 import { Frame } from "./Frame";
@@ -17,10 +18,27 @@ export function NewSheet({ kind, campaign }: { kind: Wish["kind"]; campaign?: Ke
   const [name, setName] = useState("");
   const [edition, setEdition] = useState(editions[0]?.value ?? "");
   const [points, setPoints] = useState("");
+  const [genre, setGenre] = useState("");
   const [picks, setPicks] = useState<Record<string, string>>({});
   const folder = campaign ? folderOf(campaign, filesBeside(campaign)) : null;
-  const wish: Wish = { kind, name, edition, points: parseInt(points) || null, items: [] };
-  const { value, error } = useAnswer(() => python.beginnings(folder, wish), [edition]);
+  const wish: Wish = { kind, name, edition, points, genre, items: [] };
+  const { value, error } = useAnswer(() => python.beginnings(folder, { ...wish, points: "" }), [edition]);
+  // A choice starts the box afresh, whatever was typed in it.
+  const [chosen, setChosen] = useState(0);
+  const choosePoints = (text: string) => {
+    setPoints(text);
+    setChosen(chosen + 1);
+  };
+  const changeEdition = (name: string) => {
+    setEdition(name);
+    // What is usual in one edition is not in the next.
+    if (value?.budgets.some((budget) => budget.value === points)) choosePoints("");
+    setGenre("");
+  };
+  const typePoints = (text: string) => {
+    setPoints(text);
+    return python.beginnings(folder, { ...wish, points: text });
+  };
   const items =
     value?.shelves
       .flatMap(({ title, ideas }) => ideas.filter((idea) => idea.name === picks[title]))
@@ -41,23 +59,54 @@ export function NewSheet({ kind, campaign }: { kind: Wish["kind"]; campaign?: Ke
     <Frame title={kind === "npc" ? "New NPC" : "New character"}>
       <div class="masthead">
         <TextField label="Name" placeholder="Who is it?" value={name} onText={setName} />
-        {campaign ? (
+        {campaign && (
           <p>
             For <b>{nameOf(campaign)}</b>. The campaign sets the rules{kind === "character" && " and the points"}.
           </p>
-        ) : (
-          <div class="fields">
-            <Select label="Edition" value={edition} choices={editions} onChoose={setEdition} />
-            <TextField
-              label="Points"
-              kind="number"
-              placeholder={value && String(value.points)}
-              value={points}
-              onText={setPoints}
-            />
-          </div>
         )}
       </div>
+      {!campaign && (
+        <Panel title="Edition" aside={<small>Use the one that your GM does</small>}>
+          <div class="ideas editions">
+            {editions.map(({ value, title, text }) => (
+              <button key={value} aria-pressed={edition === value} onClick={() => changeEdition(value)}>
+                <b>{title}</b> <small>{text}</small>
+              </button>
+            ))}
+          </div>
+        </Panel>
+      )}
+      {!campaign && value && (
+        <Panel title="Points" aside={<small>Your GM says how many</small>}>
+          <div class="fields">
+            <div class="budgets">
+              <Chips
+                label="Usual budgets"
+                value={points || String(value.points)}
+                choices={value.budgets}
+                onChoose={choosePoints}
+              />
+            </div>
+            <TextField
+              key={chosen}
+              label="Points"
+              kind="number"
+              placeholder={String(value.points)}
+              value={points}
+              onText={typePoints}
+            />
+            {value.genres.length > 0 && (
+              <Select
+                label="Genre"
+                help="The kind of story, which sets the prices of skills."
+                value={genre}
+                choices={[{ value: "", title: "To suit the role" }, ...value.genres]}
+                onChoose={setGenre}
+              />
+            )}
+          </div>
+        </Panel>
+      )}
       {campaign && bringable.length > 0 && (
         <Panel title="Or bring a copy of">
           <div class="ideas">

@@ -6,6 +6,7 @@ import { CutOff } from "../engine/download";
 import { python, type Folder, type PrintChoices } from "../engine/python";
 import type { Session } from "../session";
 import { download, fromBase64 } from "../store/bytes";
+import { settled } from "../store/pending";
 import { Check, Waiting } from "../ui/controls";
 import { Icon } from "../ui/Icon";
 import { messageOf } from "../ui/notices";
@@ -30,6 +31,7 @@ export function DownloadButton({ session }: { session: Session }) {
   const seen = session.seen.value;
   const isDraft = seen && (seen.look.summary.errors > 0 || seen.folder === drafted.value);
   async function save() {
+    await settled();
     const { name, pdf } = await python.pdf(session.folder, style.value);
     download(name, fromBase64(pdf), "application/pdf");
   }
@@ -52,6 +54,10 @@ export function Preview({ session }: { session: Session }) {
   const seen = session.seen.value;
   const folder = session.steady;
   const set = (change: Partial<PrintChoices>) => (style.value = { ...style.value, ...change });
+  const setPaper = (text: string) => {
+    setShown({ ...shown, paper: text });
+    if (seen?.look.page) session.send(seen.look.first, { do: "field", key: "paper", nth: 0, text });
+  };
   // pdf.js starts while Python is still at work.
   useEffect(() => void startDrawing().catch(console.warn), []);
   useEffect(() => (shown.isCutOff ? retryLater(tryAgain) : undefined), [shown]);
@@ -90,8 +96,8 @@ export function Preview({ session }: { session: Session }) {
         <DownloadButton session={session} />
         <select
           aria-label="Paper"
-          value={style.value.paper ?? shown.paper ?? style.value.usual_paper}
-          onChange={(event) => set({ paper: event.currentTarget.value })}
+          value={shown.paper ?? style.value.usual_paper}
+          onChange={(event) => setPaper(event.currentTarget.value)}
         >
           <option value="a4">A4</option>
           <option value="letter">Letter</option>

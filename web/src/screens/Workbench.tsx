@@ -1,10 +1,13 @@
 // One open file: the builder, the text or the table, with the printed sheet beside it.
 import { signal } from "@preact/signals";
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useContext, useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Builder } from "../builder/Builder";
+import { BuildingTools } from "../builder/Building";
+import { Building } from "../builder/context";
+import { Mends } from "../builder/Mends";
 import { Problems } from "../builder/Problems";
 import { Purses } from "../builder/Purses";
-import type { Look, Problem } from "../engine/python";
+import type { Look } from "../engine/python";
 import { go, href } from "../routes";
 import { Session } from "../session";
 import { campaignOver, isCampaign, nameOf } from "../store/folders";
@@ -44,13 +47,10 @@ export function Workbench({ file, tab: asked }: { file: Kept; tab?: string }) {
     toast.value = null;
     go(["edit", file.id, view], true);
   };
-  const showLine = ({ start, end }: Problem) => {
-    showProblems(false);
-    show("write");
-    const within = (offset: number) => Math.min(offset, session.view.state.doc.length);
-    session.view.dispatch({ selection: { anchor: within(start), head: within(end) }, scrollIntoView: true });
-    requestAnimationFrame(() => session.view.focus());
-  };
+
+  const pane = useRef<HTMLElement>(null);
+  useLayoutEffect(() => pane.current?.scrollTo(0, session.scrolled.get(tab) ?? 0), [tab]);
+  const closeProblems = () => showProblems(false);
 
   return (
     <div class="workbench" data-tab={tab} style={{ "--tone": look?.summary.color ?? undefined }}>
@@ -67,33 +67,46 @@ export function Workbench({ file, tab: asked }: { file: Kept; tab?: string }) {
           </button>
         ))}
       </nav>
-      <section class="standing-bar" aria-label="Standing">
-        {!governs && <Purses isLive purses={look?.page?.group?.purses ?? []} />}
-        {governs &&
-          (isWide.value ? (
-            <p class="words">{look?.summary.edition}</p>
-          ) : (
-            <Invite campaign={file} title="Invite players" />
-          ))}
-        {look && <Verdict look={look} onClick={() => showProblems(true)} />}
-      </section>
-      <main key={tab}>
-        {session.fault.value && <Waiting error={session.fault.value} />}
-        {tab === "write" && <Writer session={session} look={look} onShow={showLine} />}
-        {tab === "sheet" && beside}
-        {tab === "play" && <Play session={session} />}
-        {tab === "build" && !look && !session.fault.value && <Waiting />}
-        {tab === "build" && look && <Builder session={session} look={look} />}
-      </main>
-      {isWide.value && <aside aria-label={governs ? "Party" : "Printed sheet"}>{beside}</aside>}
-      {showsProblems && look && (
-        <Dialog title="Problems" onClose={() => showProblems(false)}>
-          <Problems session={session} problems={look.problems} onShow={showLine} />
-          {!look.problems.length && <p>None. Everything here is within the rules.</p>}
-        </Dialog>
-      )}
+      <BuildingTools session={session} look={look} onReveal={() => tab !== "build" && show("build")}>
+        <section class="standing-bar" aria-label="Standing">
+          {!governs && <Standing />}
+          {governs &&
+            (isWide.value ? (
+              <p class="words">{look?.summary.edition}</p>
+            ) : (
+              <Invite campaign={file} title="Invite players" />
+            ))}
+          {look && <Verdict look={look} onClick={() => showProblems(true)} />}
+        </section>
+        <main key={tab} ref={pane} onScroll={({ currentTarget }) => session.scrolled.set(tab, currentTarget.scrollTop)}>
+          {session.fault.value && <Waiting error={session.fault.value} />}
+          {tab === "write" && <Writer session={session} look={look} />}
+          {tab === "sheet" && beside}
+          {tab === "play" && <Play session={session} />}
+          {tab === "build" && !look && !session.fault.value && <Waiting />}
+          {tab === "build" && look && <Builder />}
+        </main>
+        {isWide.value && <aside aria-label={governs ? "Party" : "Printed sheet"}>{beside}</aside>}
+        {showsProblems && look && (
+          <Dialog title="Problems" onClose={closeProblems}>
+            {tab === "write" ? (
+              <Problems session={session} problems={look.problems} onLeave={closeProblems} />
+            ) : (
+              <Mends problems={look.problems} within="list" onLeave={closeProblems} />
+            )}
+            {!look.problems.length && <p>None. Everything here is within the rules.</p>}
+          </Dialog>
+        )}
+      </BuildingTools>
     </div>
   );
+}
+
+function Standing() {
+  const tools = useContext(Building);
+  const group = tools?.look.page?.group;
+  const explain = (figure: string) => tools?.open({ shows: "working", address: group?.address ?? [], figure });
+  return <Purses isLive purses={group?.purses ?? []} onExplain={explain} />;
 }
 
 function Verdict({ look: { problems }, onClick }: { look: Look; onClick: () => void }) {
@@ -105,7 +118,7 @@ function Verdict({ look: { problems }, onClick }: { look: Look; onClick: () => v
   );
 }
 
-function Writer({ session, look, onShow }: { session: Session; look?: Look; onShow: (problem: Problem) => void }) {
+function Writer({ session, look }: { session: Session; look?: Look }) {
   const ref = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     ref.current?.append((session.view.root as ShadowRoot).host);
@@ -114,7 +127,7 @@ function Writer({ session, look, onShow }: { session: Session; look?: Look; onSh
   return (
     <div class="writer">
       <div class="editor" ref={ref} />
-      <Problems session={session} problems={look?.problems ?? []} onShow={onShow} />
+      <Problems session={session} problems={look?.problems ?? []} />
     </div>
   );
 }

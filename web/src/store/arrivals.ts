@@ -115,8 +115,7 @@ export async function makeCopy(file: Kept) {
 
 async function renamed(sheet: Arrival[0], name: string, beside: Kept[]): Promise<Arrival[0]> {
   const folder = folderOf(sheet, [...beside.filter(({ path }) => path !== sheet.path), sheet]);
-  const { edit } = await python.change(folder, ["0"], { do: "name", text: name });
-  const text = `${sheet.text?.slice(0, edit.start)}${edit.text}${sheet.text?.slice(edit.end)}`;
+  const { text } = await python.change(folder, ["0"], { do: "name", text: name });
   return { ...sheet, text, summary: sheet.summary && { ...sheet.summary, name } };
 }
 

@@ -1,6 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { closeOnBack } from "../routes";
 import { IconButton } from "./controls";
+import "./doubleTap";
 
 interface Props {
   title: string;
@@ -16,11 +18,17 @@ interface Props {
 export function Dialog({ title, isDrawer, isWide, top, foot, onClose, children }: Props) {
   const ref = useRef<HTMLDialogElement>(null);
   const id = useId();
+  const close = useRef(onClose);
+  close.current = onClose;
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    // Closing it before it is removed gives the focus back to what opened it.
-    return () => dialog?.close();
+    const release = closeOnBack(() => close.current());
+    return () => {
+      release();
+      // Closing it before it is removed gives the focus back to what opened it.
+      dialog?.close();
+    };
   }, []);
   return (
     <dialog
@@ -31,7 +39,8 @@ export function Dialog({ title, isDrawer, isWide, top, foot, onClose, children }
         if (event.target === ref.current) onClose();
       }}
       onPointerDown={(event) => {
-        if (event.target === ref.current) onClose();
+        const holdsWords = !isDrawer && ref.current?.querySelector("textarea, input:read-write");
+        if (event.target === ref.current && !holdsWords) onClose();
       }}
     >
       <div class="head">

@@ -17,6 +17,8 @@ const PATHS = {
   build: "M4 7h9M19 7h1M4 17h1M11 17h9M13 4h4v6h-4zM7 14h4v6H7z",
   write: "M4 20l1-5L16 4l4 4L9 19zM13 7l4 4",
   sheet: "M6 3h8l5 5v13H6zM10 12h5M10 16h5",
+  grip: "M9 6h.1M15 6h.1M9 12h.1M15 12h.1M9 18h.1M15 18h.1",
+  picture: "M4 4h16v16H4zM12 7.5a2.5 2.5 0 100 5 2.5 2.5 0 000-5zM7 20a5 5 0 0110 0",
   play: "M4 4h16v16H4zM8.5 8.5h.2M15.5 15.5h.2M12 12h.2",
 };
 

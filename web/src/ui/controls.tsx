@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useId } from "preact/hooks";
 import { Icon, type IconName } from "./Icon";
 
 export function IconButton(props: { icon: IconName; label: string; disabled?: boolean; onClick: () => void }) {
@@ -38,6 +38,8 @@ export const Stepper = ({ name, value, canLower = true, canRaise = true, onStep 
 export function Labelled(props: {
   label: string;
   help?: string;
+  /** Why what is in the control was not taken. */
+  refusal?: string;
   children: (ids: { id: string; "aria-describedby"?: string }) => ComponentChildren;
 }) {
   const id = useId();
@@ -45,51 +47,13 @@ export function Labelled(props: {
     <div class="field">
       <label for={id}>{props.label}</label>
       {props.children({ id, "aria-describedby": props.help ? `${id}-help` : undefined })}
+      {props.refusal && (
+        <p class="refused" role="alert">
+          {props.refusal}
+        </p>
+      )}
       {props.help && <small id={`${id}-help`}>{props.help}</small>}
     </div>
-  );
-}
-
-interface TextProps {
-  label: string;
-  help?: string;
-  value: string;
-  kind?: "line" | "prose" | "number" | "value";
-  placeholder?: string;
-  suggestions?: string[];
-  onText: (text: string) => void;
-}
-
-/** While it has the focus it keeps what is typed, since `value` comes back from Python a moment later. */
-export function TextField({ label, help, value, kind = "line", placeholder, suggestions, onText }: TextProps) {
-  const ref = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
-  useLayoutEffect(() => {
-    if (ref.current && (ref.current !== document.activeElement || kind === "value")) ref.current.value = value;
-  }, [value]);
-  const send = () => onText(ref.current?.value ?? "");
-  const shared = { ref, placeholder, autocomplete: "off", [kind === "value" ? "onChange" : "onInput"]: send };
-  return (
-    <Labelled label={label} help={help}>
-      {(ids) =>
-        kind === "prose" ? (
-          <textarea {...ids} {...shared} rows={3} />
-        ) : (
-          <>
-            <input
-              {...ids}
-              {...shared}
-              inputMode={kind === "number" ? "numeric" : "text"}
-              list={suggestions?.length ? `${ids.id}-list` : undefined}
-            />
-            <datalist id={`${ids.id}-list`}>
-              {suggestions?.map((each) => (
-                <option key={each} value={each} />
-              ))}
-            </datalist>
-          </>
-        )
-      }
-    </Labelled>
   );
 }
 
@@ -116,6 +80,22 @@ export function Select(props: {
     </Labelled>
   );
 }
+
+/** One of a few, all in view. */
+export const Chips = (props: {
+  label: string;
+  value: string;
+  choices: { value: string; title: string; text?: string }[];
+  onChoose: (value: string) => void;
+}) => (
+  <div class="chips" role="group" aria-label={props.label}>
+    {props.choices.map(({ value, title, text }) => (
+      <button key={value} type="button" aria-pressed={value === props.value} onClick={() => props.onChoose(value)}>
+        {title} {text && <small>{text}</small>}
+      </button>
+    ))}
+  </div>
+);
 
 export const Check = (props: {
   checked: boolean;

@@ -1,0 +1,108 @@
+"""Says what a change does to the figures, and what a figure means and how it is reached."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from besm_dsl.base.numbers import Number, counted, magnitude
+from besm_dsl.ide.annotations import balance, cost_in_words
+from besm_dsl.ide.cursor import block_at, entry_of
+from besm_dsl.project.analysis import Analysis
+from besm_dsl.project.model import Address, BlockModel, EntryModel
+from besm_dsl.rules import vocabulary
+from besm_dsl.semantics.sheet import Budget, Figure, Purchase
+from besm_dsl.view.phrases import joined, with_aside
+
+_SHOWN = {vocabulary.ROLL: "roll", vocabulary.RANGE: "range", vocabulary.STOPS: "damage stopped"}
+_MEANINGS = {
+    "cost": "What is paid for it",
+    "level": "The level that it works at, after its options",
+    "damage": "What a hit does, before armour",
+    "roll": "Its figure for an attack roll",
+}
+
+
+class Working(NamedTuple):
+    name: str
+    value: str
+    meaning: str
+    sums: list[str]
+
+
+def _figures(purchase: Purchase | None) -> dict[str, Figure]:
+    if purchase is None:
+        return {}
+    values = purchase.values
+    damage = values.get(vocabulary.TOTAL_DAMAGE) or values.get(vocabulary.DAMAGE)
+    figures = {"level": purchase.effective_level if purchase.has_levels else None, "damage": damage}
+    figures |= {name: values.get(key) for key, name in _SHOWN.items()} | {"cost": purchase.cost.magnitude}
+    return {name: figure for name, figure in figures.items() if figure and figure.value is not None}
+
+
+def effect_on(address: Address, before: Analysis, after: Analysis) -> str:
+    """Such as "level 4 → 3, damage 26 → 21"."""
+    old, new = (_figures(entry_of(each, address).purchase) for each in (before, after))
+    changed = (name for name in new if name in old and old[name].value != new[name].value)
+    return ", ".join(f"{name} {old[name]} → {new[name]}" for name in changed)
+
+
+def spent_between(before: BlockModel, after: BlockModel, *, on_skills: bool = False) -> Number | None:
+    budgets = (e.block and (e.block.skill_points if on_skills else e.block.points) for e in (before, after))
+    old, new = (each.spent.number if each else None for each in budgets)
+    return None if old is None or new is None else new - old
+
+
+def spending(before: Analysis, after: Analysis, inside: Address) -> str:
+    """Say what a change spends of the sheet's points, and what is left there and in its own block."""
+    old, new = (block_at(each, inside[:1]) for each in (before, after))
+    points, skills = spent_between(old, new), spent_between(old, new, on_skills=True)
+    amounts = ((number, noun) for number, noun in ((points, "point"), (skills, "skill point")) if number)
+    said = [f"{'spends' if n > 0 else 'gives back'} {counted(magnitude(n), noun)}" for n, noun in amounts]
+    if said and new.block:
+        said = [with_aside(f"It {' and '.join(said)}", balance(new.block)) + "."]
+    elif points == 0:
+        said = ["It spends none of the sheet's points."]
+    holder = entry_of(after, inside) if len(inside) > 1 else None
+    if holder and holder.inside.block and holder.inside.block.points.available:
+        said.append(f"{holder.title} has {balance(holder.inside.block)}.")
+    return " ".join(said)
+
+
+def _sums(figure: Figure, lead: str = "") -> list[str]:
+    return [joined((f"{lead}{figure}", figure.working), " = ")] * bool(figure.working or lead)
+
+
+def workings_of_entry(entry: EntryModel) -> list[Working]:
+    purchase, block = entry.purchase, entry.parent.block
+    found = []
+    for name, figure in _figures(purchase).items():
+        value = cost_in_words(purchase, block) if name == "cost" and purchase and block else str(figure)
+        sums = _sums(purchase.cost if name == "cost" and purchase else figure)
+        found.append(Working(name.capitalize(), value, _MEANINGS.get(name, ""), sums))
+    return found
+
+
+def workings_of_block(model: BlockModel) -> Iterator[Working]:
+    if not (block := model.block):
+        return
+    ruleset = model.environment.ruleset
+    rules = {rule.title: rule for rule in (*ruleset.stats, *ruleset.all("derived"))}
+    for name, figure in block.in_play.stats.items():
+        yield Working(name, str(figure), rules[name].text, _sums(figure))
+    for each in block.in_play.derived:
+        rule = rules[each.name]
+        in_full = next(iter(rule.also), "") * each.name.isupper()
+        cases = (line for case in each.variants for line in _sums(case.figure, f"{case.situation}: "))
+        yield Working(
+            each.name, str(each.figure), joined((in_full, rule.text), ". "), [*_sums(each.figure), *cases]
+        )
+    ledger = [f"{line.name}: {line.cost}" for line in block.ledger if line.cost.value != 0]
+    yield _of_budget("Points", "They buy stats and attributes. Defects give some back", block.points, ledger)
+    if block.skill_points:
+        skills = [f"{each.name}: {each.cost}" for each in block.of_kind("skill")]
+        yield _of_budget("Skill points", "They buy only skills", block.skill_points, skills)
+
+
+def _of_budget(name: str, meaning: str, budget: Budget, lines: list[str]) -> Working:
+    available = _sums(budget.available, "To spend: ") if budget.available else []
+    left = [f"Left: {budget.left}"] if budget.left else []
+    return Working(name, "", meaning, [*available, *lines, f"Spent: {budget.spent}", *left])

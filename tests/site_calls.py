@@ -1,0 +1,110 @@
+"""Calls to the interface, as the worker makes them."""
+
+import json
+from textwrap import dedent
+
+from besm_dsl.browser import api
+
+
+class File:
+    """One file of a folder, with every call of the interface as a method that goes through JSON."""
+
+    def __init__(self, text, others=None, path="sheet.besm"):
+        texts = {name: dedent(each) for name, each in {**(others or {}), path: text}.items()}
+        self.folder = {"path": path, "texts": texts, "pictures": {}}
+
+    @staticmethod
+    def call(name, *arguments):
+        answer = json.loads(api.call(name, json.dumps(arguments)))
+        if "refusal" in answer:
+            raise ValueError(answer["refusal"])
+        return answer["value"]
+
+    def __getattr__(self, name):
+        return lambda *arguments: self.call(name, self.folder, *arguments)
+
+    @property
+    def text(self):
+        return self.folder["texts"][self.folder["path"]]
+
+    def click(self, address, do, **change):
+        """Make a change, with any consent that it needs."""
+        usual = {
+            "add": {"level": None, "answers": {}},
+            "option": {"nth": 0, "detail": ""},
+            "field": {"nth": 0},
+        }
+        edited = self.change(address, {"do": do, **usual.get(do, {}), **change})
+        self.folder["texts"][self.folder["path"]] = edited["text"]
+        return edited
+
+    def add(self, address, kind, name, *given, level=None):
+        """Add something. What it asks gets these answers in turn, and then its first choice or a name."""
+        change, given = {"kind": kind, "name": name, "level": level, "answers": {}}, list(given)
+        while lacking := [
+            e for e in self.change(address, {"do": "add", **change})["asks"] if not e["answer"]
+        ]:
+            usual = [*(each["value"] for each in lacking[0]["box"]["choices"]), "Moon"][0]
+            change["answers"][lacking[0]["key"]] = given.pop(0) if given else usual
+        return self.click(address, "add", **change)
+
+    def mends(self, problem):
+        found = self.call("mends", self.folder, problem["message"], problem["spot"]["address"])
+        return {each["title"]: each for each in found}
+
+    @property
+    def page(self):
+        return self.look(0)["page"]
+
+    @property
+    def rows(self):
+        """Give every row, by its label or else its name."""
+        return {row["label"] or row["name"]: row for row in rows_of(self.page["group"])}
+
+    @property
+    def problems(self):
+        return [each["fact"] for each in self.look(0)["problems"]]
+
+    @property
+    def spent(self):
+        return int(self.page["group"]["purses"][0]["spent"])
+
+
+def rows_of(group):
+    for row in (*group["stats"], *(row for part in group["parts"] for row in part["rows"])):
+        yield row
+        yield from rows_of(row["contents"]) if row["contents"] else ()
+
+
+_PIECES = [
+    *(
+        "A quiet girl.",
+        "Secret: she is the heir.",
+        "secret:",
+        "GM only",
+        "(secret)",
+        "[[secret: a]]",
+        "[[secret:",
+    ),
+    *(
+        "||x||",
+        "\\secret",
+        "Speed 2",
+        "range 2",
+        "npc: Bo",
+        "defects:",
+        "魎呼",
+        "🐱",
+        "5'4\"",
+        '"',
+        '"""',
+        "“a”",
+    ),
+    *("{", "}", "(", ")", "[", "]]", "# b", "--", ",", ";", ":", "\\", "- c", "「d」"),
+]
+
+
+def words_from(dice, *, has_lines=False):
+    """Make up a few words, such as would break a file if they were written into it as they are."""
+    gaps = [" ", " ", " ", "", *["\n", "\n\n"] * has_lines]
+    return "".join(dice.choice(_PIECES) + dice.choice(gaps) for _ in range(dice.randint(1, 4))).strip()
