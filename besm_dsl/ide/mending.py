@@ -118,8 +118,7 @@ def mends_of(problem: Diagnostic, analysis: Analysis) -> list[Mend]:
     mends = [*_choices(problem, block)]
     for candidates in _candidates(problem, entry, block, analysis):
         mends += best(candidates)
-    is_removable = entry and entry.kind != "stat" and not (problem.edits or (mends and entry.node.body))
-    if entry and is_removable:
+    if entry and entry.kind != "stat" and not (problem.edits or mends):
         rest = changed(analysis, entry.address, {"do": "remove"}).text
         mends.append(Mend(f"Remove {entry.title}", rest, is_removal=True))
     return mends
