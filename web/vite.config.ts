@@ -1,20 +1,13 @@
 import { createHash } from "node:crypto";
-import { cpSync, readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
-import { version } from "pyodide";
+import { readFileSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { defineConfig, type Plugin } from "vite";
 
-// Every file but the page has its version in its name, so that two versions can never meet.
-const PYODIDE = `assets/pyodide-${version}/`;
-const RUNTIME = ["pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"];
-const DOWNLOADS = [
-  ...RUNTIME.slice(1).map((name) => `node_modules/pyodide/${name}`),
-  "generated/stdlib.zip",
-  "generated/besmc.zip",
-];
 const NOTICES = "besmc-notices.txt";
+// The oldest iPhone that can run Pyodide has iOS 16.4, and the others are of its age.
+const BROWSERS = ["ios16.4", "safari16.4", "chrome111", "firefox114"];
 
 const read = (path: string) => readFileSync(path, "utf8");
-const digest = (text: string) => createHash("sha256").update(text).digest("base64");
+const digest = (data: string | Buffer) => createHash("sha256").update(data).digest("base64");
 
 /** `import "file?download"` gives the file's address and its size, by which a download is known to be whole. */
 const downloads = (): Plugin => ({
@@ -27,39 +20,40 @@ const downloads = (): Plugin => ({
   },
 });
 
-/** Adds Pyodide, the notices, and a service worker that knows every file. */
+/** Adds the notices, and a service worker that knows every file. */
 const finish: Plugin = {
   name: "finish",
   writeBundle() {
-    for (const name of RUNTIME) cpSync(`node_modules/pyodide/${name}`, `dist/${PYODIDE}${name}`);
-    const notices = [read("tools/notices.txt"), read(`dist/${NOTICES}`), read("generated/notices.txt")];
+    const pdfJs = `## pdf.js\n\n${read("node_modules/pdfjs-dist/LICENSE")}`;
+    const notices = [read("tools/notices.txt"), pdfJs, read(`dist/${NOTICES}`), read("generated/notices.txt")];
     writeFileSync(`dist/${NOTICES}`, notices.join("\n\n"));
-    const files = readdirSync("dist", { recursive: true, encoding: "utf8" })
+    const names = readdirSync("dist", { recursive: true, encoding: "utf8" })
       .map((name) => name.replaceAll("\\", "/"))
       // The Noto fonts, for emoji and other scripts, are kept once a sheet has needed them.
       .filter((name) => statSync(`dist/${name}`).isFile() && !/\/Noto|^sw\.js$/.test(name))
       .sort();
-    const page = `sha256-${digest(read("dist/index.html"))}`;
-    const site = { version: digest(page + files.join()), page, files };
+    const files = Object.fromEntries(names.map((name) => [name, `sha256-${digest(readFileSync(`dist/${name}`))}`]));
+    const site = { version: digest(JSON.stringify(files)), files };
     writeFileSync("dist/sw.js", `const SITE = ${JSON.stringify(site)};\n${read("dist/sw.js")}`);
   },
 };
 
+// Every asset has its version in its name, so that two versions can never meet. Some hosts have no type for .mjs.
+const assetFileNames = ({ names }: { names: string[] }) =>
+  `assets/[name]-[hash]${names[0]?.endsWith(".mjs") ? ".js" : "[extname]"}`;
+
 export default defineConfig({
   base: "./",
   plugins: [downloads(), finish],
-  define: {
-    PYODIDE_FOLDER: JSON.stringify(`../${PYODIDE}`),
-    DOWNLOAD_BYTES: DOWNLOADS.reduce((sum, path) => sum + statSync(path).size, 0),
-  },
-  worker: { format: "es" },
+  worker: { format: "es", plugins: () => [downloads()], rolldownOptions: { output: { assetFileNames } } },
   build: {
+    target: BROWSERS,
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 600,
     license: { fileName: NOTICES },
     rolldownOptions: {
       input: { index: "index.html", sw: "src/sw.ts" },
-      output: { entryFileNames: ({ name }) => (name === "sw" ? "sw.js" : "assets/[name]-[hash].js") },
+      output: { assetFileNames, entryFileNames: ({ name }) => (name === "sw" ? "sw.js" : "assets/[name]-[hash].js") },
     },
   },
 });

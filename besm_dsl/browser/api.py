@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.browser import editing, parcels, playing, printing, starting
-from besm_dsl.browser.resources import FontNeeded
+from besm_dsl.browser.resources import FileNeeded
 
 _FUNCTIONS: list[Callable[..., object]] = [
     *(starting.beginnings, starting.new_sheet, starting.new_campaign, starting.paste),
@@ -23,13 +23,13 @@ CALLS = {function.__name__: function for function in _FUNCTIONS}
 
 
 def call(name: str, arguments: str) -> str:
-    """Answer with a `value`, a `refusal` to show, or a `font` to fetch before calling again."""
+    """Answer with a `value`, a `refusal` to show, or the file that it `needs` before it is called again."""
     try:
         return json.dumps({"value": plain(CALLS[name](*json.loads(arguments)))})
     except Refusal as refusal:
         return json.dumps({"refusal": str(refusal)})
-    except FontNeeded as font:
-        return json.dumps({"font": str(font)})
+    except FileNeeded as file:
+        return json.dumps({"needs": str(file)})
 
 
 def plain(value: object) -> object:

@@ -49,11 +49,13 @@ class _Files:
 
 def _reduced_picture(data: bytes) -> Picture:
     """Take a picture that the browser has made into a JPEG, since Pillow's decoders do not run there."""
-    from besm_dsl.render.pdf.reportlab_internals import jpeg_aspect
-
     if not data.startswith(b"\xff\xd8"):
         raise Refusal("this browser cannot read the picture")
-    return Picture(data, jpeg_aspect(data))
+    # ReportLab could find the frame's header, but a sheet is checked before ReportLab is downloaded.
+    at = 2
+    while data[at + 1] not in b"\xc0\xc1\xc2":
+        at += 2 + int.from_bytes(data[at + 2 : at + 4])
+    return Picture(data, int.from_bytes(data[at + 7 : at + 9]) / int.from_bytes(data[at + 5 : at + 7]))
 
 
 def project_of(texts: _Named, pictures: _Named = ()) -> Project:

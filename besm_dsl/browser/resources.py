@@ -1,55 +1,52 @@
-"""Hands the core its data and cache inside the browser, where besmc runs from one archive."""
+"""Hands the core its data and cache inside the browser, where besmc runs from archives."""
 
+import pickle
 from collections.abc import Callable, Iterable
-from hashlib import sha256
 from pathlib import Path
 from zipfile import ZipFile
-
-from besm_dsl.base import resources
 
 FONTS = ("rendercv_fonts", "manimgx_fonts")
 
 
-class FontNeeded(Exception):
-    """The worker fetches the font that this names, and makes the call again."""
+class FileNeeded(Exception):
+    """The page fetches the file that this names, and makes the call again."""
 
 
 class ArchiveResources:
-    """Reads data and a ready-made cache from the site's archive, and fetched fonts from a folder."""
+    """Reads data and a ready-made cache from the site's archives, and fetched fonts from a folder."""
 
-    def __init__(self, archive: Path, fonts: Path) -> None:
-        self._archive = ZipFile(archive)
-        self._names = sorted(self._archive.namelist())
+    def __init__(self, fonts: Path) -> None:
+        self._archives: dict[str, ZipFile] = {}  # by the name of each file in them
         self._fonts = fonts
-        self.made: dict[str, bytes] = {}  # what the archive's cache lacked, by the name to store it under
+        self.caches: dict[str, dict[str, bytes]] = {}  # by their file in an archive
+
+    def add(self, archive: str) -> None:
+        self._archives |= dict.fromkeys((opened := ZipFile(archive)).namelist(), opened)
 
     def read(self, package: str, name: str) -> bytes:
         if package in FONTS:
             font = self._fonts / Path(name).name
             if not font.exists():
-                raise FontNeeded(font.name)
+                raise FileNeeded(font.name)
             return font.read_bytes()
-        try:
-            return self._archive.read(_folder_of(package) + name)
-        except KeyError:
-            raise FileNotFoundError(name) from None
+        if (path := _folder_of(package) + name) not in self._archives:
+            raise FileNotFoundError(name)
+        return self._archives[path].read(path)
 
     def names(self, package: str) -> list[str]:
         folder = _folder_of(package)
-        return [name.removeprefix(folder) for name in self._names if name.startswith(folder)]
+        return sorted(name.removeprefix(folder) for name in self._archives if name.startswith(folder))
 
     def cached(self, name: str, inputs: Iterable[bytes], make: Callable[[], bytes]) -> bytes:
-        entry = f"cache/{name}-{sha256(b'|'.join(inputs)).hexdigest()[:16]}"
-        if entry in self._names:
-            return self._archive.read(entry)
-        self.made[entry] = make()
-        return self.made[entry]
+        """The inputs were built with the cache, so they go unread. Names alike up to a dot share a file."""
+        if (path := f"cache/{name.partition('.')[0]}") not in self.caches:
+            self.caches[path] = (
+                pickle.loads(self._archives[path].read(path)) if path in self._archives else {}
+            )
+        if name not in self.caches[path]:
+            self.caches[path][name] = make()
+        return self.caches[path][name]
 
 
 def _folder_of(package: str) -> str:
     return package.replace(".", "/") + "/"
-
-
-def install(archive: str, fonts: str) -> ArchiveResources:
-    resources.provide(provider := ArchiveResources(Path(archive), Path(fonts)))
-    return provider

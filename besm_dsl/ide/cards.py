@@ -1,20 +1,21 @@
 """The manual's cards, kept while the rules stay the same. Each takes several runs of the compiler."""
 
-import json
-from collections.abc import Hashable
-from functools import cache, lru_cache
+import pickle
+from collections.abc import Hashable, Iterator
+from functools import cached_property, lru_cache
+from typing import Any
+from zlib import crc32
 
 from besm_dsl import rulesets
 from besm_dsl.base import resources
+from besm_dsl.base.names import match_key
 from besm_dsl.project.model import SheetEnvironment
-from besm_dsl.reference.cards import RuleCard, is_house_rule
+from besm_dsl.reference.cards import RuleCard, house_span
 from besm_dsl.reference.options import OptionCard
-from besm_dsl.rules.keys import Kind
 from besm_dsl.rules.rule import Rule
 from besm_dsl.syntax import grammars
+from besm_dsl.syntax.rule_ast import Formula, names_in
 
-# Besides an entry's own rule, a trial of it meets only rules of these kinds.
-_MET_IN_TRIALS: tuple[Kind, ...] = ("ruleset", "place", "stat", "derived")
 _CARD_CODE = ("besm_dsl.base", "besm_dsl.semantics", "besm_dsl.reference")
 
 
@@ -26,7 +27,7 @@ def card_of(rule: Rule, environment: SheetEnvironment) -> RuleCard:
         rules = campaign.sources
     # A place may give a rule more traits, and with them other options.
     slot = (rule.kind, rule.key, rule.lineage)
-    return _kept(rules, genre and genre.key).setdefault(slot, RuleCard(rule, ruleset, genre))
+    return _kept(rules, genre and genre.key).setdefault(slot, KeptCard(rule, ruleset, genre))
 
 
 @lru_cache(maxsize=8)
@@ -35,26 +36,45 @@ def _kept(rules: Hashable, genre: str | None) -> dict[Hashable, RuleCard]:
 
 
 def option_cards(rule: Rule, environment: SheetEnvironment) -> dict[str, OptionCard]:
-    """Try every option. Those of a built-in rule are the same for everyone, so they are kept between runs."""
-    card = card_of(rule, environment)
-
-    def tried() -> bytes:
-        return json.dumps({key: card.option(each) for key, each in rule.options.items()}).encode()
-
-    if len(card.option_cards) < len(rule.options):
-        met = (each for kind in _MET_IN_TRIALS for each in card.ruleset.all(kind))
-        is_usual = not (rule.is_priced_by_genre or any(map(is_house_rule, (rule, *met))))
-        name = f"{card.ruleset.edition.name}-{rule.kind}-{rule.key}-{len(rule.lineage)}-options"
-        inputs = [_what_cards_depend_on(), *sorted(map(str.encode, rule.lineage))] if is_usual else []
-        stored = resources.provider().cached(name, inputs, tried) if is_usual else tried()
-        card.option_cards = {key: OptionCard(*fields) for key, fields in json.loads(stored).items()}
-    return card.option_cards
+    return card_of(rule, environment).every_option
 
 
-@cache
-def _what_cards_depend_on() -> bytes:
+def _stored(part: Any) -> Any:
+    """Keep a cached property of a card between runs, wherever it is the same for everyone."""
+
+    def read(card: "KeptCard") -> object:
+        if card.rule.is_priced_by_genre or card.meets_house_rule:
+            return part.func(card)
+        rule, traits = card.rule, crc32(" ".join(sorted(card.rule.lineage)).encode())
+        name = f"{card.ruleset.edition.name}-cards.{rule.kind}-{rule.key}-{traits:x}-{part.attrname}"
+        stored = resources.provider().cached(name, _inputs(), lambda: pickle.dumps(part.func(card)))
+        return pickle.loads(stored)
+
+    return cached_property(read)
+
+
+class KeptCard(RuleCard):
+    by_level = _stored(RuleCard.by_level)
+    assumes = _stored(RuleCard.assumes)
+    every_option = _stored(RuleCard.every_option)
+
+    @cached_property
+    def meets_house_rule(self) -> bool:
+        """Whether one is in the rule, in what every character has, or in what their formulas lead to."""
+        rules = self.ruleset
+        met = [self.rule, rules.edition, *rules.all("place"), *rules.stats] if rules.has_house_rules else []
+        seen = {self.rule.key}
+        for rule in met:
+            lines = (*rule.settings.values(), *rule.values.values(), *rule.effects)
+            names = names_in(rule.formula, *(f for line in lines for f in line if isinstance(f, Formula)))
+            keys = {key for name in names for key in name.path if key in rules.index.spellings["derived"]}
+            keys |= {*map(match_key, rule.refers_to), *(effect.target.path[0] for effect in rule.effects)}
+            met += (*rule.options.values(), *filter(None, map(rules.meaning, keys - seen)))
+            seen |= keys
+        return any(map(house_span, met))
+
+
+def _inputs() -> Iterator[bytes]:
     files = resources.provider()
-    code = (files.read(package, name) for package in _CARD_CODE for name in files.names(package))
-    return b"\0".join(
-        (*grammars.texts(), *code, *(rulesets.read(file).encode() for file in rulesets.files()))
-    )
+    yield from (*grammars.texts(), *(rulesets.read(file).encode() for file in rulesets.files()))
+    yield from (files.read(package, name) for package in _CARD_CODE for name in files.names(package))

@@ -153,6 +153,10 @@ class RuleCard(Trial):
         return self.option_cards[option.key]
 
     @cached_property
+    def every_option(self) -> dict[str, OptionCard]:
+        return {key: self.option(each) for key, each in self.rule.options.items()}
+
+    @cached_property
     def _without_options(self) -> tuple[Trial, dict[int, Purchase]]:
         trial = Trial(self.rule, self.ruleset, self.genre or next(self.ruleset.all("genre"), None))
         top = min(self.rule.levels or _USUAL_LEVELS, _USUAL_LEVELS) if self.rule.has_levels else 1

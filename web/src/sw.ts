@@ -1,6 +1,7 @@
 // Serves one whole version of the site from a cache. A newer one waits until every tab can change to it at once.
 
-declare const SITE: { version: string; page: string; files: string[] };
+/** `files` gives the digest of each. */
+declare const SITE: { version: string; files: Record<string, string> };
 
 interface WorkerEvent extends Event {
   request: Request;
@@ -16,17 +17,23 @@ const worker = self as unknown as {
 };
 const { scope } = worker.registration;
 const CACHE = `${scope} ${SITE.version}`;
-// Fonts that are fetched on demand outlast an update. Their names hold their versions.
+// Fonts that the page has fetched on demand outlast an update. Their names hold their versions.
 const FONTS = `fonts ${scope}`;
+const PAUSES_MS = [1000, 5000, 20_000];
 
+/** What has come stays in the cache, so an install that was cut off goes on from there at the next visit. */
 async function install() {
   const cache = await caches.open(CACHE);
-  const requests = SITE.files.map((file) => {
-    if (file.startsWith("assets/")) return file;
-    // The check refuses the page of another version, which a host may still be serving.
-    return new Request(file, { cache: "reload", integrity: file === "index.html" ? SITE.page : "" });
-  });
-  await cache.addAll(requests);
+  const keep = async ([file, integrity]: [string, string]) => {
+    if (await cache.match(file)) return;
+    // The check refuses a broken download, and the page of another version, which a host may still be serving.
+    const add = (mode: RequestCache) => cache.add(new Request(file, { cache: mode, integrity }));
+    let adding = add(file.startsWith("assets/") ? "default" : "reload");
+    for (const pause of PAUSES_MS)
+      adding = adding.catch(() => new Promise((resolve) => setTimeout(resolve, pause)).then(() => add("reload")));
+    await adding;
+  };
+  await Promise.all(Object.entries(SITE.files).map(keep));
 }
 
 async function activate() {
@@ -41,9 +48,7 @@ async function answer(request: Request): Promise<Response> {
   const kept = await cache.match(url === scope ? "index.html" : url, { ignoreVary: true });
   // A host may redirect index.html, and a browser will not navigate to a response that was redirected.
   if (kept) return kept.redirected ? new Response(kept.body, kept) : kept;
-  const response = await fetch(request);
-  if (response.ok && url.includes("/Noto")) cache.put(url, response.clone()).catch(console.warn);
-  return response;
+  return fetch(request);
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(install()));

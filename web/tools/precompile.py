@@ -1,56 +1,45 @@
-"""Runs inside Pyodide. Uses the compiler once, then packs it with its caches and bytecode."""
+"""Runs inside Pyodide, after boot.py. Uses the compiler once, then packs it with its caches and bytecode."""
 
 import json
-import marshal
-import shutil
+import pickle
 import sys
-from importlib.util import MAGIC_NUMBER
-from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-GENERATED = Path("/generated")
-ARCHIVE = shutil.copy(GENERATED / "sources.zip", "/besmc.zip")
-STANDARD_LIBRARY = next(entry for entry in sys.path if entry.endswith(".zip"))
-sys.path.insert(0, ARCHIVE)
+from packing import files_in, pack
 
+from besm_dsl import rulesets
+from besm_dsl.base import resources
+from besm_dsl.browser import api
 
-def use_everything() -> dict[str, bytes]:
-    from besm_dsl import rulesets
-    from besm_dsl.browser import api
-    from besm_dsl.browser.resources import install
-
-    def call(name: str, *arguments: object) -> dict:
-        return json.loads(api.call(name, json.dumps(arguments)))["value"]
-
-    resources = install(ARCHIVE, str(GENERATED / "fonts"))
-    for edition in rulesets.names():
-        wish = {
-            "kind": "character",
-            "name": "Trial",
-            "edition": edition,
-            "points": "",
-            "genre": "",
-            "items": [],
-        }
-        text = call("new_sheet", None, wish)["text"] + "\nSpede 2\ndefine attribute Luck { cost: 2 }"
-        folder = {"path": "a.besm", "texts": {"a.besm": text}, "pictures": {}}
-        call("look", folder, 0)
-        call("pdf", folder, {"paper": None, "usual_paper": "a4", "gm": False, "large": False})
-    call("paste", "Body 4, Mind 4, Soul 4", None, "")
-    return resources.made
+PRINT_CHOICES = {"paper": None, "usual_paper": "a4", "gm": False, "large": False}
 
 
-def pack(source: str, target: str, more: dict[str, bytes]) -> None:
-    """What was not imported stays as source, which is smaller."""
+def call(name: str, *arguments: object) -> dict:
+    return json.loads(api.call(name, json.dumps(arguments)))["value"]
+
+
+def checked_sheet(edition: str) -> dict:
+    wish = {"kind": "character", "name": "Trial", "edition": edition, "points": "", "genre": "", "items": []}
+    text = call("new_sheet", None, wish)["text"] + "\nSpede 2\ndefine attribute Luck { cost: 2 }"
+    folder = {"path": "a.besm", "texts": {"a.besm": text}, "pictures": {}}
+    call("look", folder, 0)
+    return folder
+
+
+def pack_used(name: str, more: dict[str, bytes]) -> None:
+    """Pack an archive with the caches made since the last one. A library's unused modules stay as source."""
+    home, caches = f"/{name}.zip", resources.provider().caches
+    files = files_in(home) | {path: pickle.dumps(cache) for path, cache in caches.items()} | more
+    caches.clear()
     imported = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
-    with ZipFile(source) as old, ZipFile(GENERATED / target, "w") as new:
-        for name, data in ({name: old.read(name) for name in old.namelist()} | more).items():
-            if name.endswith(".py") and (f"{source}/{name}" in imported or name.startswith("besm_dsl/")):
-                code = compile(data, f"{source}/{name}", "exec", dont_inherit=True)
-                # The flag says that the source is not to be looked for.
-                name, data = name + "c", MAGIC_NUMBER + b"\1\0\0\0" + bytes(8) + marshal.dumps(code)
-            new.writestr(ZipInfo(name), data, ZIP_DEFLATED)
+    unused = {each for each in files if f"{home}/{each}" not in imported and not each.startswith("besm_dsl/")}
+    pack(f"/generated/{name}.pack", home, files, unused)
 
 
-pack(ARCHIVE, "besmc.zip", use_everything())
-pack(STANDARD_LIBRARY, "stdlib.zip", {})
+folders = [checked_sheet(edition) for edition in rulesets.names()]
+call("paste", "Body 4, Mind 4, Soul 4", None, "")
+pack_used("besmc", files_in("/generated/cards.zip"))
+
+add_printing()  # noqa: F821
+for folder in folders:
+    call("pdf", folder, PRINT_CHOICES)
+pack_used("printing", {})

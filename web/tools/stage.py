@@ -3,11 +3,14 @@
 import json
 import shutil
 from collections.abc import Iterator
+from hashlib import sha256
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
+import cards
+import standard_library
 from declarations import declarations
 
 import besm_dsl
@@ -27,6 +30,8 @@ PACKAGES = {
     "webencodings": (),
     "yaml": (),
 }
+# These come in an archive of their own, once the first PDF is asked for.
+PRINTING = ("besm_dsl/render/pdf/", "reportlab/")
 DISTRIBUTIONS = ("lark", "reportlab", "webencodings", "pyyaml", "pillow", "manimgx-fonts")
 EXAMPLES = (
     *("hero.besm", "magical-girl.besm", "besm2/witch.besm"),
@@ -39,7 +44,7 @@ def write(folder: Path) -> None:
     for part in ("fonts", "examples"):
         shutil.rmtree(folder / part, ignore_errors=True)
         (folder / part).mkdir(parents=True)
-    _zip(folder / "sources.zip", dict(_sources()))
+    _write_python(folder)
     bold = [file.replace("Regular", "Bold") for file in CJK_FILES]
     files = (*MAIN_FILES.values(), EMOJI_FILE, *SMALL_FILES, *CJK_FILES, *bold)
     used = [_folder_of(package_of(file)) / file for file in files]
@@ -53,6 +58,29 @@ def write(folder: Path) -> None:
         "notices.txt": "\n\n".join(_notices({font.parent for font in used})),
     }.items():
         (folder / name).write_text(text, "utf-8")
+
+
+def _write_python(folder: Path) -> None:
+    """Write the archives of sources, which precompile.js packs."""
+    sources = dict(_sources())
+    _zip(
+        folder / "besmc.zip", {name: data for name, data in sources.items() if not name.startswith(PRINTING)}
+    )
+    _zip(folder / "printing.zip", {name: data for name, data in sources.items() if name.startswith(PRINTING)})
+    with ZipFile(TOOLS.parent / "node_modules/pyodide/python_stdlib.zip") as whole:
+        library = {name: whole.read(name) for name in whole.namelist()}
+    code = (data for name, data in sources.items() if name.endswith(".py"))
+    _zip(folder / "stdlib.zip", standard_library.reachable(library, code))
+
+    names = (
+        name for name in sources if name.startswith(cards.INPUTS) and not name.startswith(cards.NOT_INPUTS)
+    )
+    stamp = sha256(b"\0".join((Path(cards.__file__).read_bytes(), *map(sources.get, names)))).hexdigest()
+    receipt = folder / "cards.stamp"
+    if not receipt.exists() or receipt.read_text("ascii") != stamp:
+        receipt.unlink(missing_ok=True)
+        _zip(folder / "cards.zip", cards.cache_files(folder / "besmc.zip"))
+        receipt.write_text(stamp, "ascii")
 
 
 def _folder_of(package: str) -> Path:

@@ -12,7 +12,6 @@ from weakref import WeakKeyDictionary
 import reportlab
 from reportlab.pdfbase import pdfdoc, ttfonts
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFStream, PDFString
-from reportlab.pdfbase.pdfutils import readJPEGInfo
 from reportlab.pdfbase.ttfonts import TTFont
 
 from besm_dsl.base import resources
@@ -76,11 +75,6 @@ def stand_in(font: Any, text: str, glyph: int = 0) -> str:
 
 def width_of(font: TTFont, character: str) -> int:
     return int(font.face.charWidths[ord(character)])
-
-
-def jpeg_aspect(data: bytes) -> float:
-    width, height, *_ = readJPEGInfo(BytesIO(data))  # type: ignore[misc]
-    return float(width / height)
 
 
 class RawCanvas:

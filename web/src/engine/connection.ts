@@ -4,7 +4,7 @@ import { CutOff, downloadAll, type SiteFile } from "./download";
 
 const RETRY_MS = 10_000;
 
-/** How much has come of each thing on its way, from 0 to 1, by its name for a player. */
+/** Each thing on its way: its name for a player, and how much of it has come, from 0 to 1. */
 export const arriving = signal<ReadonlyMap<object, { what: string; share: number }>>(new Map());
 
 /** Download files while the page shows how far they are. */

@@ -1,7 +1,9 @@
 // The page's side of the worker. Calls carry all of their state, so a new worker simply takes over from a dead one.
 import { effect, signal } from "@preact/signals";
 import type { Api } from "../../generated/api";
+import { retryLater } from "./connection";
 import { FAULT, type Answer, type Question, type Report } from "./messages";
+import { fetchPart } from "./parts";
 
 export type * from "../../generated/api";
 
@@ -16,12 +18,14 @@ const PATIENCE_MS = 20_000;
 const waiting = new Map<number, { question: Question; tries: number; settle: (answer: Answer) => void }>();
 let lastId = 0;
 let watchdog = 0;
+let silentStarts = 0;
+let cancelRetry = () => {};
 let worker = start();
 
 function start(): Worker {
   const fresh = new Worker(new URL("worker.ts", import.meta.url), { type: "module" });
   fresh.onmessage = ({ data }: MessageEvent<Report>) => {
-    if ("progress" in data) progress.value = Math.min(1, data.progress);
+    if ("progress" in data) progress.value = data.progress;
     else if ("ready" in data) state.value = "ready";
     else if ("answer" in data) settle(data.id, data.answer);
     else crashed(data.fault, data.id);
@@ -29,6 +33,7 @@ function start(): Worker {
   };
   fresh.onerror = (event) => crashed(event.message);
   for (const { question } of waiting.values()) fresh.postMessage(question);
+  watch();
   return fresh;
 }
 
@@ -45,7 +50,9 @@ export function pythonHasLoaded(): Promise<void> {
 }
 
 export function restart() {
+  cancelRetry();
   worker.terminate();
+  progress.value = 0;
   state.value = "loading";
   worker = start();
 }
@@ -53,6 +60,10 @@ export function restart() {
 function crashed(reason: string, id = [...waiting.keys()][0]) {
   console.error(reason);
   if (state.value !== "ready") {
+    worker.terminate();
+    clearTimeout(watchdog);
+    cancelRetry();
+    cancelRetry = retryLater(restart);
     state.value = "failed";
     return;
   }
@@ -70,18 +81,26 @@ function settle(id: number, answer: Answer) {
 /** A worker that the system kills says nothing, so silence counts as a crash. */
 function watch() {
   clearTimeout(watchdog);
-  if (waiting.size && state.value === "ready") watchdog = window.setTimeout(() => crashed("no answer"), PATIENCE_MS);
+  const isStarting = state.value === "loading";
+  if (!isStarting && !(waiting.size && state.value === "ready")) return;
+  // A slow phone may only need longer to start.
+  const patience = PATIENCE_MS * (isStarting ? 2 ** silentStarts : 1);
+  watchdog = window.setTimeout(() => {
+    if (isStarting) silentStarts++;
+    crashed("no answer");
+  }, patience);
 }
 
-async function call(name: string, parameters: unknown[]): Promise<unknown> {
-  const question = { id: ++lastId, name, parameters: JSON.stringify(parameters) };
+/** The page fetches what a call needs, so that no download counts as the worker's silence. */
+async function call(name: string, parameters: string, files?: Question["files"]): Promise<unknown> {
+  const question = { id: ++lastId, name, parameters, files };
   const answer = await new Promise<Answer>((resolve) => {
     waiting.set(question.id, { question, tries: 0, settle: resolve });
     worker.postMessage(question);
     if (waiting.size === 1) watch();
   });
   if ("refusal" in answer) throw new Error(answer.refusal);
-  return answer.value;
+  return "needs" in answer ? call(name, parameters, await fetchPart(answer.needs)) : answer.value;
 }
 
 /** Each call rejects with an error whose message is for the player. */
@@ -89,5 +108,5 @@ export const python = new Proxy({} as Api, {
   get:
     (_, name: string) =>
     (...parameters: unknown[]) =>
-      call(name, parameters),
+      call(name, JSON.stringify(parameters)),
 });

@@ -1,63 +1,71 @@
 // Runs Python, and answers calls to besm_dsl/browser/api.py one at a time.
 import { loadPyodide } from "pyodide";
-import archiveUrl from "../../generated/besmc.zip?url";
-import stdLibURL from "../../generated/stdlib.zip?url";
-import { FAULT, type Answer, type Question, type Report } from "./messages";
+import { info } from "pyodide/pyodide-lock.json";
+import scriptFile from "pyodide/pyodide.asm.mjs?download";
+import wasmFile from "pyodide/pyodide.asm.wasm?download";
+import archiveFile from "../../generated/besmc.pack?download";
+import libraryFile from "../../generated/stdlib.pack?download";
+import boot from "./boot.py?raw";
+import { downloadAll } from "./download";
+import { FAULT, PRINTING, type Answer, type Question, type Report } from "./messages";
 
-declare const PYODIDE_FOLDER: string;
-declare const DOWNLOAD_BYTES: number;
+type Options = NonNullable<Parameters<typeof loadPyodide>[0]>;
 
-const FONTS = import.meta.glob<string>("../../generated/fonts/*", { query: "?url", import: "default", eager: true });
 const report = (message: Report) => postMessage(message);
 
-// Pyodide reports no progress, so its downloads are counted here.
-const plainFetch = fetch.bind(self);
-let received = 0;
-self.fetch = async (...request) => {
-  const response = await plainFetch(...request);
-  const write = (chunk: Uint8Array) => report({ progress: (received += chunk.length) / DOWNLOAD_BYTES });
-  void response.clone().body?.pipeTo(new WritableStream({ write }));
-  return response;
-};
+async function unpacked(pack: Uint8Array<ArrayBuffer>) {
+  const stream = new Response(pack).body?.pipeThrough(new DecompressionStream("gzip"));
+  return new Uint8Array(await new Response(stream).arrayBuffer());
+}
 
-async function download(url: string, get = fetch): Promise<Uint8Array> {
-  const response = await get(url);
-  if (!response.ok) throw new Error(`${url}: ${response.status}`);
-  return new Uint8Array(await response.arrayBuffer());
+async function load() {
+  // The script is among these to have it in the browser's cache, as an import shows no progress.
+  const [wasm, library, archive] = await downloadAll([wasmFile, libraryFile, archiveFile, scriptFile], (progress) =>
+    report({ progress }),
+  );
+  // Pyodide takes these two only by fetching them, and waits for ever if that fails.
+  self.fetch = async (url) =>
+    (url as URL).pathname.endsWith(".wasm")
+      ? new Response(wasm, { headers: { "Content-Type": "application/wasm" } })
+      : new Response(await unpacked(library));
+  const script = (await import(/* @vite-ignore */ scriptFile.url)) as { default: Options["createPyodideModule"] };
+  const lockFileContents = JSON.stringify({ info, packages: {} });
+  return Promise.all([
+    loadPyodide({ indexURL: "./", lockFileContents, createPyodideModule: script.default }),
+    unpacked(archive),
+  ]);
 }
 
 async function start() {
-  const indexURL = new URL(PYODIDE_FOLDER, location.href).href;
-  const [python, archive] = await Promise.all([loadPyodide({ indexURL, stdLibURL }), download(archiveUrl)]);
-  const files = python.FS as { writeFile(path: string, data: Uint8Array): void };
-  files.writeFile("/besmc.zip", archive);
-  const call = python.runPython(`
-import gc, sys
-gc.disable()
-sys.path.insert(0, "/besmc.zip")
-from besm_dsl.browser import api, resources
-resources.install("/besmc.zip", "/")
-gc.freeze()
-gc.enable()
-api.call`) as (name: string, parameters: string) => string;
+  const [python, archive] = await load();
+  const disk = python.FS as { mkdir(path: string): void; writeFile(path: string, data: Uint8Array): void };
+  disk.mkdir("/fonts");
+  disk.writeFile("/besmc.zip", archive);
+  python.runPython(boot);
+  const call = python.runPython("call") as (name: string, parameters: string) => string;
+  let canPrint = false;
 
-  return async function answer(question: Question): Promise<Answer> {
-    let reply: Answer | { font: string };
+  async function addPrinting(data: Uint8Array<ArrayBuffer>) {
+    const printing = await unpacked(data);
+    if (canPrint) return;
+    disk.writeFile("/printing.zip", printing);
+    python.runPython("add_printing()");
+    canPrint = true;
+  }
+
+  return async function answer({ name, parameters, files = {} }: Question): Promise<Answer> {
+    for (const [file, data] of Object.entries(files))
+      if (file === PRINTING) await addPrinting(data);
+      else disk.writeFile(`/fonts/${file}`, data);
     try {
-      reply = JSON.parse(call(question.name, question.parameters)) as typeof reply;
+      return JSON.parse(call(name, parameters)) as Answer;
     } catch (error) {
       // Python outlives its own exceptions. Anything else has killed it.
       if (!(error instanceof python.ffi.PythonError)) throw error;
+      if (error.type === "ModuleNotFoundError" && !canPrint) return { needs: PRINTING };
       console.error(error.message);
       return { refusal: FAULT };
     }
-    if (!("font" in reply)) return reply;
-    try {
-      files.writeFile(`/${reply.font}`, await download(FONTS[`../../generated/fonts/${reply.font}`] ?? "", plainFetch));
-    } catch {
-      return { refusal: "This sheet needs a font that is not here yet. Go online once, and it will be kept." };
-    }
-    return answer(question);
   };
 }
 
@@ -66,8 +74,9 @@ const fail = (error: unknown, id?: number) => report({ fault: String(error), id 
 started.then(() => report({ ready: true }), fail);
 
 onmessage = async ({ data }: MessageEvent<Question>) => {
-  const answer = await started;
-  answer(data).then(
+  // A failure to start has been reported already.
+  const answer = await started.catch(() => null);
+  answer?.(data).then(
     (reply) => report({ id: data.id, answer: reply }),
     (error: unknown) => fail(error, data.id),
   );
