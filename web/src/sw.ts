@@ -24,11 +24,13 @@ const PAUSES_MS = [1000, 5000, 20_000];
 /** What has come stays in the cache, so an install that was cut off goes on from there at the next visit. */
 async function install() {
   const cache = await caches.open(CACHE);
-  const keep = async ([file, integrity]: [string, string]) => {
+  const keep = async ([file, digest]: [string, string]) => {
     if (await cache.match(file)) return;
+    const isAsset = file.startsWith("assets/");
     // The check refuses a broken download, and the page of another version, which a host may still be serving.
+    const integrity = isAsset || file === "index.html" ? digest : "";
     const add = (mode: RequestCache) => cache.add(new Request(file, { cache: mode, integrity }));
-    let adding = add(file.startsWith("assets/") ? "default" : "reload");
+    let adding = add(isAsset ? "default" : "reload");
     for (const pause of PAUSES_MS)
       adding = adding.catch(() => new Promise((resolve) => setTimeout(resolve, pause)).then(() => add("reload")));
     await adding;
