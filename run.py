@@ -5,7 +5,7 @@
     python3 run.py test                      the tests; more arguments go to pytest
     python3 run.py style                     ruff and mypy
 
-What each needs is installed into .venv on first use, and again when pyproject.toml changes.
+What each needs is installed into .venv on first use, and again when pyproject.toml or the site's pins change.
 """
 
 import subprocess
@@ -16,18 +16,20 @@ from pathlib import Path
 CLONE = Path(__file__).resolve().parent
 ENVIRONMENT = CLONE / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+PINS = "web/constraints.txt"
 OLDEST_PYTHON = (3, 11)
 
 
 def install(extras: str) -> None:
-    wanted = (CLONE / "pyproject.toml").read_bytes() + bytes(CLONE)
+    wanted = (CLONE / "pyproject.toml").read_bytes() + (CLONE / PINS).read_bytes() + bytes(CLONE)
     receipt = ENVIRONMENT / f"installed{extras}"
     if receipt.exists() and receipt.read_bytes() == wanted:
         return
     print(f"Installing into {ENVIRONMENT} ...", file=sys.stderr)
     if not any(ENVIRONMENT.glob("installed*")):
         venv.create(ENVIRONMENT, with_pip=True, symlinks=sys.platform != "win32")
-    run(["pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}"], CLONE)
+    options = ["--quiet", "--disable-pip-version-check", "--constraint", PINS]
+    run(["pip", "install", *options, "--editable", f".{extras}"], CLONE)
     receipt.write_bytes(wanted)
 
 

@@ -1,4 +1,4 @@
-# Publishes the site. In the repository's settings, choose GitHub Actions as the source of Pages.
+# Publishes the site once the tests pass. In the repository's settings, choose GitHub Actions as the source of Pages.
 name: pages
 
 on:
@@ -13,6 +13,9 @@ concurrency:
   group: pages
 
 jobs:
+  tests:
+    uses: ./.github/workflows/tests.yml
+
   build:
     runs-on: ubuntu-latest
     steps:
@@ -26,12 +29,12 @@ jobs:
         with:
           node-version: 22
       - run: python run.py web --out "$RUNNER_TEMP/site"
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/site
 
   deploy:
-    needs: build
+    needs: [tests, build]
     runs-on: ubuntu-latest
     permissions:
       pages: write
@@ -41,4 +44,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

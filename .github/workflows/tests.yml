@@ -1,9 +1,9 @@
 name: Tests
 
 on:
-  push:
-    branches: [main]
   pull_request:
+  # pages.yml calls this for each push to main.
+  workflow_call:
 
 permissions:
   contents: read
@@ -39,4 +39,8 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
       - run: python run.py style
+      - run: python run.py web --check

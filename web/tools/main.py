@@ -22,7 +22,6 @@ class Handler(SimpleHTTPRequestHandler):
     # Windows takes these from its registry, which may call a script plain text.
     extensions_map: ClassVar = {
         ".js": "text/javascript",
-        ".mjs": "text/javascript",
         ".wasm": "application/wasm",
     }
 
@@ -45,9 +44,10 @@ def require_node() -> None:
 
 def prepare() -> None:
     require_node()
-    wanted, receipt = (WEB / "package.json").read_bytes(), WEB / "node_modules/.installed"
+    wanted = (WEB / "package.json").read_bytes() + (WEB / "package-lock.json").read_bytes()
+    receipt = WEB / "node_modules/.installed"
     if not receipt.exists() or receipt.read_bytes() != wanted:
-        npm("install", "--no-audit", "--no-fund", "--ignore-scripts")
+        npm("ci", "--no-audit", "--no-fund", "--ignore-scripts")
         receipt.write_bytes(wanted)
     stage.write(WEB / "generated")
 

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from hosting import hosted
 from support import REPOSITORY
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -89,24 +90,30 @@ def browser(site):
 
 
 @pytest.fixture
-def visit(browser, site):
+def host(site):
+    with hosted(site) as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, host):
     """Give a way to arrive at the site in a new browser. No visit may log an error or ask another host."""
     faults, asked = [], []
-    with chromium.served(site) as url:
 
-        def arrive(address=url, *, phone=False, script=""):
-            context = browser.new_context(
-                **(PHONE if phone else DESKTOP), locale="en-US", reduced_motion="reduce"
-            )
-            context.set_default_timeout(PATIENCE_MS)
-            context.add_init_script(script or ";")
-            context.on("request", lambda request: asked.append(request.url))
-            visitor = Visitor(context.new_page(), faults)
-            visitor.page.goto(address)
-            return visitor
+    def arrive(address=host.url, *, phone=False, script=""):
+        context = browser.new_context(
+            **(PHONE if phone else DESKTOP), locale="en-US", reduced_motion="reduce"
+        )
+        context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(script or ";")
+        context.on("request", lambda request: asked.append(request.url))
+        visitor = Visitor(context.new_page(), faults)
+        visitor.page.goto(address)
+        return visitor
 
-        yield arrive
-        for context in browser.contexts:
-            context.close()
+    yield arrive
+    for context in browser.contexts:
+        context.close()
     assert faults == []
-    assert [each for each in asked if not each.startswith(("http://127.0.0.1:", "data:", "blob:"))] == []
+    own = ("http://127.0.0.1:", f"http://{chromium.INSECURE_HOST}:", "data:", "blob:")
+    assert [each for each in asked if not each.startswith(own)] == []

@@ -15,7 +15,7 @@ jobs:
         with:
           campaign: campaign.besm
           strict: true
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: sheets
           path: output
