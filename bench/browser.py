@@ -1,6 +1,5 @@
 """Times the site in Chromium, by the page's own clock: `.venv/bin/python bench/browser.py`."""
 
-import gzip
 import re
 import statistics
 import tempfile
@@ -8,16 +7,31 @@ from collections.abc import Callable
 from pathlib import Path
 
 import chromium
-from playwright.sync_api import Page
+from hosting import gzipped, hosted
+from playwright.sync_api import Browser, Page
 
 VISITS = 5
 EDITS = 20
+MEGABITS = 20
+ARMED = 'character: Aya\n{}Body 4, Mind 4, Soul 4\nWeapon 3 "Sword"\n'
+HOUSE = """campaign: Harbor
+rules: besm4
+points: 60
+define attribute Luck { cost: 2 }
+define derived Nerve = (mind + soul) * 2
+change derived Health = (body + soul) * 6
+change attribute Flight { cost: 2 }
+"""
+WEAPONS = {
+    "A weapon's options, first opening": {"aya.besm": ARMED.format("rules: besm4\npoints: 60\n")},
+    "The same, under house rules": {"aya.besm": ARMED.format(""), "campaign.besm": HOUSE},
+}
 # Notes when each thing first shows, and how long after the last key or click something changes.
 PROBE = """
 window.shown = {};
 for (const type of ["keydown", "click"]) addEventListener(type, (e) => (window.acted = e.timeStamp), true);
 new MutationObserver(() => {
-  for (const name of [".splash", ".verdict", ".pages canvas"])
+  for (const name of [".splash", ".verdict", ".pages canvas", "dialog .ticks"])
     if (document.querySelector(name)) shown[name] ??= performance.now();
 }).observe(document, { childList: true, subtree: true });
 window.watch = (selector) => void (window.changed = new Promise((resolve) =>
@@ -66,19 +80,51 @@ def measure(page: Page, url: str) -> None:
     report("A keystroke, to its diagnostics", [after(page, ".verdict", keys[n % 2]) for n in range(EDITS)])
 
 
+def measure_weapons(page: Page, url: str) -> None:
+    for name, texts in WEAPONS.items():
+        page.goto(url)
+        files = [{"name": n, "mimeType": "text/plain", "buffer": t.encode()} for n, t in texts.items()]
+        page.get_by_label("Open files").set_input_files(files)
+        times = []
+        for _ in range(VISITS):
+            page.wait_for_selector(".pages canvas")
+            page.reload()
+            page.wait_for_selector(".pages canvas")
+            page.wait_for_timeout(600)
+            page.get_by_role("button", name=re.compile("^Edit Weapon")).click()
+            times.append(shown(page, "dialog .ticks") - page.evaluate("acted"))
+        report(name, times)
+
+
+def measure_first_visit(browser: Browser, site: Path) -> None:
+    """Count what a host that gzips has sent when an example, tapped at once, has been checked."""
+    files = [path.read_bytes() for path in site.rglob("*") if path.is_file() and "Noto" not in path.name]
+    # This also spares the host from compressing while it is timed.
+    whole = sum(len(gzipped(data)) for data in files)
+    with hosted(site) as host, browser.new_context() as context:
+        host.gzips, host.bytes_a_second = True, MEGABITS * 1e6 / 8
+        page = context.new_page()
+        page.add_init_script(PROBE)
+        page.goto(host.url, wait_until="commit")
+        page.get_by_role("button", name=re.compile("^Kaede")).click()
+        for name, selector in (("a checked sheet", ".verdict"), ("its preview", ".pages canvas")):
+            seconds, title = shown(page, selector) / 1000, f"First visit, to {name}"
+            print(f"{title:44} {host.sent / 1e6:.2f} MB, {seconds:.1f} s at {MEGABITS} Mbit/s")
+    print(f"{'Every file for Latin text, gzipped':44} {whole / 1e6:.2f} MB")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         chromium.build(site := Path(folder) / "besm")
-        latin = [path for path in site.rglob("*") if path.is_file() and "Noto" not in path.name]
-        size = sum(len(gzip.compress(path.read_bytes(), 6)) for path in latin)
-        print(f"{'Every file for Latin text, gzipped':44} {size / 1e6:.1f} MB")
         with chromium.served(site) as url, chromium.launched() as browser:
+            measure_first_visit(browser, site)
             # A profile on disk keeps compiled code between visits, as a player's browser does.
             profile = Path(folder) / "profile"
             with browser.browser_type.launch_persistent_context(
                 profile, executable_path=chromium.CHROMIUM
             ) as context:
-                measure(context.new_page(), url)
+                measure(page := context.new_page(), url)
+                measure_weapons(page, url)
 
 
 if __name__ == "__main__":

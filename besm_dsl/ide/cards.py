@@ -9,6 +9,7 @@ from zlib import crc32
 from besm_dsl import rulesets
 from besm_dsl.base import resources
 from besm_dsl.base.names import match_key
+from besm_dsl.project.built_in import built_in
 from besm_dsl.project.model import SheetEnvironment
 from besm_dsl.reference.cards import RuleCard, house_span
 from besm_dsl.reference.options import OptionCard
@@ -71,7 +72,12 @@ class KeptCard(RuleCard):
             keys |= {*map(match_key, rule.refers_to), *(effect.target.path[0] for effect in rule.effects)}
             met += (*rule.options.values(), *filter(None, map(rules.meaning, keys - seen)))
             seen |= keys
-        return any(map(house_span, met))
+        # A formula that is only a number has no span, so it is compared.
+        return any(map(house_span, met)) or any(
+            each.formula != built_in(rules.edition.name).as_written(each.kind, each.key).formula
+            for each in met
+            if each.formula
+        )
 
 
 def _inputs() -> Iterator[bytes]:

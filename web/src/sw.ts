@@ -23,6 +23,8 @@ const PAUSES_MS = [1000, 5000, 20_000];
 
 /** What has come stays in the cache, so an install that was cut off goes on from there at the next visit. */
 async function install() {
+  // The page holds this until its first sheet is checked.
+  await navigator.locks.request("besmc first sheet", () => null);
   const cache = await caches.open(CACHE);
   const keep = async ([file, digest]: [string, string]) => {
     if (await cache.match(file)) return;

@@ -21,12 +21,12 @@ from besm_dsl.render.pdf.fonts import CJK_FILES, EMOJI_FILE, MAIN_FILES, SMALL_F
 
 TOOLS = Path(__file__).parent
 REPOSITORY = TOOLS.parent.parent
-# Each package, and the parts of it that the site has no use for.
+# Each package, and how the paths start that the site has no use for.
 PACKAGES = {
-    "besm_dsl": ("cli", "lsp"),
+    "besm_dsl": ("__main__.py", "cli/", "lsp/", "host/services.py", "render/terminal.py"),
     "besm_dsl.grammar": (),
-    "lark": ("tools", "__pyinstaller", "grammars"),
-    "reportlab": ("fonts", "graphics", "platypus"),
+    "lark": ("tools/", "__pyinstaller/", "grammars/"),
+    "reportlab": ("fonts/", "graphics/", "platypus/"),
     "webencodings": (),
     "yaml": (),
 }
@@ -91,9 +91,9 @@ def _sources() -> Iterator[tuple[str, bytes]]:
     for package, unused in PACKAGES.items():
         top = _folder_of(package)
         for path in sorted(top.rglob("*.*")):
-            name = path.relative_to(top)
-            if name.parts[0] not in unused and path.is_file() and path.suffix not in (".pyc", ".so", ".pyd"):
-                yield f"{package.replace('.', '/')}/{name.as_posix()}", path.read_bytes()
+            name = path.relative_to(top).as_posix()
+            if not name.startswith(unused) and path.is_file() and path.suffix not in (".pyc", ".so", ".pyd"):
+                yield f"{package.replace('.', '/')}/{name}", path.read_bytes()
     yield "PIL/__init__.py", b""
     yield "PIL/Image.py", (TOOLS / "pillow_image.py").read_bytes()
     yield "PIL/ImageColor.py", (_folder_of("PIL") / "ImageColor.py").read_bytes()

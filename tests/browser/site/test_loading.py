@@ -96,11 +96,13 @@ def test_a_stalled_font_shows_progress_and_goes_on_in_the_same_worker(arrive, ho
     assert (workers, any(starts_of(host, FONT))) == ([], True)
 
 
-def test_a_sheet_with_a_portrait_is_checked_before_any_part_of_the_pdf_is_fetched(visit, host):
+def test_a_sheet_with_a_portrait_is_checked_within_the_size_and_before_the_pdfs_parts(visit, host):
+    host.gzips = True
     player = visit(phone=True, script=NO_OFFLINE_COPY)
     player.page.get_by_label("Open files").set_input_files(list(SHEETS.glob("magical-girl.*")))
     player.sees("Legal")
     assert [name for name, _ in host.asked if re.search("printing|pdf|Noto", name)] == []
+    assert host.sent < 8_500_000
 
 
 def test_after_one_poor_visit_everything_works_offline(arrive, host):

@@ -12,7 +12,8 @@ export async function fetchShown(what: string, files: SiteFile[]): Promise<Uint8
   let isOver = false;
   try {
     return await downloadAll(files, (share) => {
-      if (!isOver) arriving.value = new Map(arriving.peek()).set(files, { what, share });
+      if (isOver || arriving.peek().get(files)?.share === share) return;
+      arriving.value = new Map(arriving.peek()).set(files, { what, share });
     });
   } catch {
     throw cutOff(what);

@@ -53,7 +53,7 @@ export async function download(file: SiteFile, onBytes: (count: number) => void)
   }
 }
 
-/** Download several files at once. `onShare` hears how much of them has come, from 0 to 1. */
+/** Download several files at once. `onShare` hears how much of them has come, in hundredths. */
 export function downloadAll<Files extends SiteFile[]>(files: [...Files], onShare: (share: number) => void) {
   const sum = (numbers: number[]) => numbers.reduce((a, b) => a + b, 0);
   const counts = files.map(() => 0);
@@ -61,7 +61,7 @@ export function downloadAll<Files extends SiteFile[]>(files: [...Files], onShare
   const downloads = files.map((file, index) =>
     download(file, (count) => {
       counts[index] = count;
-      onShare(sum(counts) / total);
+      onShare(Math.floor((100 * sum(counts)) / total) / 100);
     }),
   );
   return Promise.all(downloads) as Promise<{ [Index in keyof Files]: Uint8Array<ArrayBuffer> }>;

@@ -1,5 +1,5 @@
 // The page's side of the worker. Calls carry all of their state, so a new worker simply takes over from a dead one.
-import { effect, signal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import type { Api } from "../../generated/api";
 import { retryLater } from "./connection";
 import { FAULT, type Answer, type Question, type Report } from "./messages";
@@ -14,19 +14,22 @@ export const progress = signal(0);
 export const state = signal<"loading" | "ready" | "failed">("loading");
 
 const PATIENCE_MS = 20_000;
+// Longer than the gap between the calls that open one sheet.
+const REST_MS = 300;
 
 const waiting = new Map<number, { question: Question; tries: number; settle: (answer: Answer) => void }>();
 let lastId = 0;
 let watchdog = 0;
 let silentStarts = 0;
 let cancelRetry = () => {};
+let onRest = () => {};
 let worker = start();
 
 function start(): Worker {
   const fresh = new Worker(new URL("worker.ts", import.meta.url), { type: "module" });
   fresh.onmessage = ({ data }: MessageEvent<Report>) => {
     if ("progress" in data) progress.value = data.progress;
-    else if ("ready" in data) state.value = "ready";
+    else if ("ready" in data) begin();
     else if ("answer" in data) settle(data.id, data.answer);
     else crashed(data.fault, data.id);
     watch();
@@ -37,16 +40,12 @@ function start(): Worker {
   return fresh;
 }
 
-/** Wait until another download would not hold up Python's. On a later visit, all of them are here already. */
-export function pythonHasLoaded(): Promise<void> {
-  return new Promise((resolve) => {
-    const isKept = "serviceWorker" in navigator && navigator.serviceWorker.controller;
-    const stop = effect(() => {
-      if (!isKept && state.value !== "ready") return;
-      resolve();
-      queueMicrotask(() => stop());
-    });
-  });
+/** Other downloads wait for this, so that they do not hold up the first sheet. The service worker's do by a lock. */
+export const firstRest = new Promise<void>((resolve) => (onRest = resolve));
+
+function begin() {
+  if ("locks" in navigator) void navigator.locks.request("besmc first sheet", () => firstRest);
+  state.value = "ready";
 }
 
 export function restart() {
@@ -81,8 +80,12 @@ function settle(id: number, answer: Answer) {
 /** A worker that the system kills says nothing, so silence counts as a crash. */
 function watch() {
   clearTimeout(watchdog);
+  if (state.value === "failed") return;
   const isStarting = state.value === "loading";
-  if (!isStarting && !(waiting.size && state.value === "ready")) return;
+  if (!isStarting && !waiting.size) {
+    watchdog = window.setTimeout(onRest, REST_MS);
+    return;
+  }
   // A slow phone may only need longer to start.
   const patience = PATIENCE_MS * (isStarting ? 2 ** silentStarts : 1);
   watchdog = window.setTimeout(() => {

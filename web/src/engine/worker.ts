@@ -11,6 +11,8 @@ import { FAULT, PRINTING, type Answer, type Question, type Report } from "./mess
 
 type Options = NonNullable<Parameters<typeof loadPyodide>[0]>;
 
+const WASM = { "Content-Type": "application/wasm" };
+
 const report = (message: Report) => postMessage(message);
 
 async function unpacked(pack: Uint8Array<ArrayBuffer>) {
@@ -18,15 +20,23 @@ async function unpacked(pack: Uint8Array<ArrayBuffer>) {
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
+/** Give the offline copy as it is fetched, since only then does Chromium reuse the code compiled from it. */
+async function keptWasm() {
+  const kept = isSecureContext ? await caches.match(wasmFile.url, { ignoreVary: true }).catch(() => null) : null;
+  return kept?.headers.get("Content-Type") === WASM["Content-Type"] ? fetch(wasmFile.url) : null;
+}
+
 async function load() {
+  const kept = await keptWasm();
   // The script is among these to have it in the browser's cache, as an import shows no progress.
-  const [wasm, library, archive] = await downloadAll([wasmFile, libraryFile, archiveFile, scriptFile], (progress) =>
-    report({ progress }),
+  const [library, archive, , wasm] = await downloadAll(
+    [libraryFile, archiveFile, scriptFile, ...(kept ? [] : [wasmFile])],
+    (progress) => report({ progress }),
   );
   // Pyodide takes these two only by fetching them, and waits for ever if that fails.
   self.fetch = async (url) =>
     (url as URL).pathname.endsWith(".wasm")
-      ? new Response(wasm, { headers: { "Content-Type": "application/wasm" } })
+      ? (kept ?? new Response(wasm, { headers: WASM }))
       : new Response(await unpacked(library));
   const script = (await import(/* @vite-ignore */ scriptFile.url)) as { default: Options["createPyodideModule"] };
   const lockFileContents = JSON.stringify({ info, packages: {} });

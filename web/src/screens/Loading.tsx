@@ -7,7 +7,7 @@ const DOWNLOAD_SHARE = 0.95;
 const Bar = ({ what, share }: { what: string; share: number }) => (
   <label class="loading">
     <progress value={share} />
-    <span>{`Loading ${what}… ${Math.floor(100 * share)}%`}</span>
+    <span>{`Loading ${what}… ${Math.round(100 * share)}%`}</span>
   </label>
 );
 

@@ -3,9 +3,9 @@ import { python, type Link } from "../engine/python";
 import { href } from "../routes";
 import { download, fromBase64 } from "../store/bytes";
 import { filesBeside, folderOf, isCampaign } from "../store/folders";
-import { settled } from "../store/pending";
 import { saveFile } from "../store/saving";
-import { shelf, type Kept } from "../store/shelf";
+import { latest, type Kept } from "../store/shelf";
+import { settledUnlessFailed, unlessFailed } from "../store/waiting";
 import { Labelled, Waiting } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { attempt } from "../ui/notices";
@@ -14,14 +14,10 @@ import { useAnswer } from "../ui/useAnswer";
 // Discord's limit for one message.
 const LONGEST_IN_CHAT = 2000;
 
-async function latest(file: Kept): Promise<Kept> {
-  await settled();
-  return shelf.peek().get(file.id) ?? file;
-}
-
 async function linkTo(file: Kept): Promise<Link> {
-  const now = await latest(file);
-  return python.link(folderOf(now, filesBeside(now)));
+  await settledUnlessFailed();
+  const now = latest(file);
+  return unlessFailed(python.link(folderOf(now, filesBeside(now))));
 }
 
 /** A campaign's own file has its secrets, so its players get one made of what the link holds. */
@@ -67,7 +63,7 @@ export function Share({ file, onClose }: { file: Kept; onClose: () => void }) {
       if (!wasClosed) setOutcome("This browser would not send the link. Copy it instead.");
     }
   }
-  const save = () => attempt(governs && link ? saveForPlayers(link) : latest(file).then(saveFile));
+  const save = () => attempt(governs && link ? saveForPlayers(link) : saveFile(file));
 
   const foot = (link ?? !governs) && (
     <>

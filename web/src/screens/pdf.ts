@@ -3,7 +3,7 @@ import type * as PdfJs from "pdfjs-dist";
 import libraryFile from "pdfjs-dist/legacy/build/pdf.min.mjs?download";
 import workerFile from "pdfjs-dist/legacy/build/pdf.worker.min.mjs?download";
 import { cutOff, fetchShown } from "../engine/connection";
-import { pythonHasLoaded } from "../engine/python";
+import { firstRest } from "../engine/python";
 
 const MOST_PAGES = 20;
 const WHAT = "the preview";
@@ -12,7 +12,8 @@ let started: ReturnType<typeof start> | null = null;
 let failures = 0;
 
 async function start() {
-  await pythonHasLoaded();
+  // On a later visit, every file is here already.
+  if (!("serviceWorker" in navigator && navigator.serviceWorker.controller)) await firstRest;
   // An import shows no progress and never gives up, so the browser's cache is filled first.
   await fetchShown(WHAT, [libraryFile, workerFile]);
   try {
