@@ -277,7 +277,7 @@ def test_a_focus_on_a_blade_that_is_only_named_gets_the_line_that_buys_it():
     (warning,) = analysis_of(
         text_of("Focused Damage 1 (katana), Personal Gear 1 (katana)", "besm2")
     ).diagnostics
-    assert 'Weapon Attack 2 "katana" (gear, melee)' in warning.hint
+    assert "inside Personal Gear as a Weapon Attack, with the option gear" in warning.hint
     assert (
         codes_of(
             text_of(

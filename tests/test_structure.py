@@ -172,7 +172,7 @@ def test_editor_features_and_the_reference_look_up_no_name_that_is_typed_in_a_sh
     assert wrong == []
     # Each of these finds a rule by a name that a rule file gives.
     assert finding == {
-        *("cursor._in_definition", "cards.facts", "library.example_of"),
+        *("cursor._in_definition", "cards.facts", "cards.meets_house_rule", "library.example_of"),
         *("house_rules.house_rules", "house_rules._words", "options.general_options"),
     }
 

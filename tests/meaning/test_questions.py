@@ -188,7 +188,7 @@ def test_a_note_may_follow_braces(beside):
         ("classic", "flaws:", "did you mean defects"),
         ("classic", "Speed (3)", "as in Speed 3"),
         ("besm4", "Damn Healthy 2", "did you mean Tough?"),
-        ("besm4", f"{GUN} (flare)", "add the sense after a colon: (flare: ...)"),
+        ("besm4", f"{GUN} (flare)", "add the sense as its detail, as in flare: ..."),
         ("besm2", f"{CANNON} (auto-fire)", "One-Slot Auto-Fire"),
     ],
 )

@@ -116,7 +116,7 @@ def test_each_level_prints_its_figure(pool, name, options, figures):
         ("Energy Power 1 { defects: Cursed 1 (hiccups) }", "Cursed"),
         ('Energy Power 1 { Weapon Attack 1 "Gun" (gear) }', "Personal Gear"),
         ('Weapon Attack 1 "Gun" (gear)', "Personal Gear"),
-        ('Personal Gear 1 { Weapon Attack 1 "Gun" }', "(gear)"),
+        ('Personal Gear 1 { Weapon Attack 1 "Gun" }', "the option gear"),
     ],
 )
 def test_a_misplaced_entry_is_told_where_it_belongs(entries, belongs):

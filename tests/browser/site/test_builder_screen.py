@@ -87,21 +87,21 @@ def test_a_toasts_undo_takes_back_its_own_change_and_the_focus_stays(visit):
 
 
 def test_rows_move_by_keys_by_drag_and_by_taps(visit):
-    player = opened(visit, SHEET.replace('Energy Power 1 "Ki" {\n  Flight 1\n}', 'Item of Power 1 "Ki"'))
-    grip, mouse = player.find("button", "Move Speed"), player.page.mouse
+    player = opened(visit, f'{HEAD}Flight 1\nAppearance 1\nEnergy Power 1 "Ki"\n')
+    grip, mouse = player.find("button", "Move Flight"), player.page.mouse
     grip.press("ArrowDown")
-    assert "Appearance 1\nSpeed 1\n" in saved(player)
+    assert "Appearance 1\nFlight 1\n" in saved(player)
     grip.press("ArrowDown")
     expect(grip).to_be_focused()
-    assert '"Ki"\nSpeed 1\n' in saved(player)
+    assert '"Ki"\nFlight 1\n' in saved(player)
     mouse.move(*centre(grip))
     mouse.down()
     mouse.move(*centre(player.find("button", "Add to Ki")), steps=5)
     player.page.locator("[data-drop=inside]").wait_for()
     mouse.up()
-    assert '"Ki" {\n  Speed 1\n}' in saved(player)
-    player.press("Move Speed", "To the sheet itself")
-    assert '"Ki" {\n}\nSpeed 1\n' in saved(player)
+    assert '"Ki" {\n  Flight 1\n}' in saved(player)
+    player.press("Move Flight", "To the sheet itself")
+    assert '"Ki" {\n}\nFlight 1\n' in saved(player)
 
 
 def test_on_a_phone_a_double_tap_adds_once_and_back_closes_what_is_open(visit):
