@@ -16,7 +16,7 @@ _FUNCTIONS: list[Callable[..., object]] = [
     *(editing.look, editing.questions, editing.summary, editing.complete, editing.tip, editing.tidy),
     *(editing.change, editing.offers, editing.about, editing.choices),
     *(editing.effect, editing.mends, editing.workings, editing.homes),
-    *(printing.pdf, playing.players, playing.marks, playing.roll),
+    *(printing.pdf, playing.players, playing.marks, playing.marks_after, playing.roll),
     *(parcels.link, parcels.follow, parcels.unpack, parcels.wrap, parcels.own_files, parcels.save),
 ]
 CALLS = {function.__name__: function for function in _FUNCTIONS}

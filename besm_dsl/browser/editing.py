@@ -25,7 +25,7 @@ from besm_dsl.ide.offers import About, Offer, OfferKind
 from besm_dsl.ide.typed_text import as_typed
 from besm_dsl.project.analysis import Analysis
 from besm_dsl.project.model import Address
-from besm_dsl.project.remedies import Remedies
+from besm_dsl.project.remedies import NO_CHANGE, Remedies
 from besm_dsl.syntax.ast import Head
 from besm_dsl.syntax.characters import inside_fence, unquote
 from besm_dsl.view.text_block import Line
@@ -249,7 +249,11 @@ def _problems(problems: list[Diagnostic], analysis: Analysis, remedies: Remedies
     shown = []
     for each in problems:
         offered = [
-            Remedy(title, effect, TextEdit(*_range(fix.span), fix.text))
+            Remedy(
+                title,
+                effect * (effect != NO_CHANGE or each.code != Code.MAYBE_SECRET),
+                TextEdit(*_range(fix.span), fix.text),
+            )
             for title, effect, fix, _ in remedies.of(each)
         ]
         (start, end), (fact, advice) = _range(each.span), in_plain_words(each, analysis)

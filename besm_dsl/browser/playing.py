@@ -14,6 +14,7 @@ from besm_dsl.play.dice import show_chance
 from besm_dsl.play.throws import throw
 from besm_dsl.rules import vocabulary
 from besm_dsl.semantics.sheet import Actor, Attack, Block, Rollable, Sheet, Track
+from besm_dsl.view.changes import paired
 from besm_dsl.view.phrases import joined
 from besm_dsl.view.play import AttackRow
 
@@ -169,6 +170,31 @@ def marks(folder: Folder, stored: dict[str, float]) -> dict[str, float]:
     before, now = (plain, own) if len(sheets) > 1 else (own, plain)
     return {
         now + key.removeprefix(before) if key.startswith(before) else key: each for key, each in moved.items()
+    }
+
+
+def marks_after(before: Folder, after: Folder, stored: dict[str, float]) -> dict[str, float]:
+    """Move marks along with what one edit has renamed or moved: its tracks go, and others come."""
+    were, are = (_tracks(analysis_of(each).sheets) for each in (before, after))
+    gone, come = (
+        [each for each in one.items() if each[0] not in other] for one, other in ((were, are), (are, were))
+    )
+    pairs = (
+        paired(gone, come, lambda each: each[1], lambda each: each[1][0]) if len(gone) == len(come) else ()
+    )
+    moves = {old[0]: new[0] for old, new in pairs if old and new}
+    kept = {key: spent for key, spent in stored.items() if key not in moves.values()}
+    return {moves.get(key, key): spent for key, spent in kept.items()}
+
+
+def _tracks(sheets: Sequence[Sheet]) -> dict[str, tuple[str, object]]:
+    """Give the kind and size of each track, by the id of its marks."""
+    return {
+        _mark_id(sheets, sheet, each.id, head): (each.kind, each.max.value)
+        for sheet in sheets
+        for actor in sheet.actors
+        for each in actor.tracks
+        for head in range(actor.copies)
     }
 
 

@@ -10,6 +10,7 @@ from besm_dsl.project.model import Address, BlockModel, EntryModel
 from besm_dsl.reference.cards import effect_of
 from besm_dsl.rules.keys import ENTRY_KINDS, Kind
 from besm_dsl.rules.rule import Rule
+from besm_dsl.rules.vocabulary import CHARACTER
 from besm_dsl.semantics.policy import Policy
 from besm_dsl.semantics.sheet import Block, Budget, Purchase
 from besm_dsl.view.phrases import joined
@@ -42,6 +43,7 @@ class BuilderRow(NamedTuple):
     note: str = ""
     gift: str = ""  # the id of what a template gives, by which it can be given up
     contents: "Group | None" = None
+    short_name: str = ""
 
 
 class RowList(NamedTuple):
@@ -59,7 +61,7 @@ class Group(NamedTuple):
 
     address: Address
     purses: list[Purse]
-    stats: list[BuilderRow]  # every stat, where all of them are needed
+    stats: list[BuilderRow]  # every stat, where it is a person's
     figures: list[DerivedRow]
     parts: list[RowList]
     addable: list[OfferKind]
@@ -75,7 +77,7 @@ def group_of(model: BlockModel) -> Group:
             (each.kind, _row_of_purchase(each, block)) for each in block.purchases if id(each) not in typed
         )
     stats = []
-    if place and place.stats == "needed":
+    if place and (place.stats == "needed" or (place.stats == "optional" and CHARACTER in place.lineage)):
         found = {row.name: row for kind, row in rows if kind == "stat"}
         stats = [_stat_row(stat, found.get(stat.title), model) for stat in policy.ruleset.stats]
     kinds = [kind for kind in ENTRY_KINDS if not (stats and kind == "stat")]
@@ -112,6 +114,7 @@ def _row(entry: EntryModel, policy: Policy) -> BuilderRow:
         label=entry.label,
         level=level,
         gift="",
+        short_name=entry.resolved.short_name if entry.resolved else node.name,
         contents=group_of(entry.inside) if node.body or entry.inside.block else None,
     )
 

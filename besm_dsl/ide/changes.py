@@ -48,11 +48,19 @@ def _changed(analysis: Analysis, address: Address, change: Change) -> Edited:
     if change["do"] == "step" and (first := placing.first_of_stat(analysis, address)):
         return first
     entry = entry_of(analysis, address)
+    # A sword is named twice: as a thing, and as the attack in it.
+    is_relabelled = change["do"] == "label" and change["text"].strip() and entry.label
+    for each in (*(e for e in entry.inside.entries() if is_relabelled and e.label == entry.label), entry):
+        text = _stepped(text, each if text is analysis.document.source.text else each.reread(text), change)
+    return Edited(text)
+
+
+def _stepped(text: str, entry: EntryModel, change: Change) -> str:
     # Each step is given the entry as the one before left it.
     for index, step in enumerate(_steps(entry, change)):
         node = (entry.reread(text) if index else entry).node
         text = edit.apply(text, [step(node)])
-    return Edited(text)
+    return text
 
 
 def _with_field(analysis: Analysis, address: Address, change: SetField) -> Edited:

@@ -77,7 +77,7 @@ def choices_of(entry: EntryModel) -> Choices:
         label,
         naming_of(rule, model) if rule else Naming("Name", [], False),
         as_typed(*node.note) if node.note else "",
-        hidden_words(node.secrets),
+        hidden_words(node.secrets, node.span.text),
         prices.get("rate", str(rule.open_cost.least) if rule and rule.open_cost else None),
         prices.get(
             "gm", "" if is_free or model.environment.settings.word("gm prices") == "allowed" else None

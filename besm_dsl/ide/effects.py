@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from besm_dsl.base.names import match_key
 from besm_dsl.base.numbers import Number, counted, magnitude
 from besm_dsl.ide.annotations import balance, cost_in_words
 from besm_dsl.ide.cursor import block_at, entry_of
 from besm_dsl.project.analysis import Analysis
 from besm_dsl.project.model import Address, BlockModel, EntryModel
 from besm_dsl.rules import vocabulary
+from besm_dsl.rules.rule import Rule
 from besm_dsl.semantics.sheet import Budget, Figure, Purchase
+from besm_dsl.syntax.rule_ast import names_in
 from besm_dsl.view.phrases import joined, with_aside
 
 _SHOWN = {vocabulary.ROLL: "roll", vocabulary.RANGE: "range", vocabulary.STOPS: "damage stopped"}
@@ -77,6 +80,14 @@ def workings_of_entry(entry: EntryModel) -> list[Working]:
     for name, figure in _figures(purchase).items():
         value = cost_in_words(purchase, block) if name == "cost" and purchase and block else str(figure)
         sums = _sums(purchase.cost if name == "cost" and purchase else figure)
+        if (
+            purchase
+            and name == "damage"
+            and (base := purchase.values.get(vocabulary.DAMAGE))
+            and base != figure
+        ):
+            sums += _sums(base, "Base ") * bool(base.working)
+        sums += [purchase.does] if purchase and name == "cost" and purchase.does and not sums else []
         found.append(Working(name.capitalize(), value, _MEANINGS.get(name, ""), sums))
     return found
 
@@ -92,14 +103,22 @@ def workings_of_block(model: BlockModel) -> Iterator[Working]:
         rule = rules[each.name]
         in_full = next(iter(rule.also), "") * each.name.isupper()
         cases = (line for case in each.variants for line in _sums(case.figure, f"{case.situation}: "))
-        yield Working(
-            each.name, str(each.figure), joined((in_full, rule.text), ". "), [*_sums(each.figure), *cases]
-        )
+        sums = [*_sums(each.figure), *cases, *_under(rule, model)]
+        sums = sums or [f"It starts at {each.figure}, and nothing here changes it"]
+        yield Working(each.name, str(each.figure), joined((in_full, rule.text), ". "), sums)
     ledger = [f"{line.name}: {line.cost}" for line in block.ledger if line.cost.value != 0]
     yield _of_budget("Points", "They buy stats and attributes. Defects give some back", block.points, ledger)
     if block.skill_points:
         skills = [f"{each.name}: {each.cost}" for each in block.of_kind("skill")]
         yield _of_budget("Skill points", "They buy only skills", block.skill_points, skills)
+
+
+def _under(rule: Rule, model: BlockModel) -> Iterator[str]:
+    """Give the sums of the minor values that a value rests on, as those cannot be tapped."""
+    keys = {name.path[0] for name in names_in(rule.formula)}
+    for each in model.block.in_play.derived if model.block else ():
+        if each.minor and match_key(each.name) in keys and each.figure.working:
+            yield from _sums(each.figure, f"{each.name} ")
 
 
 def _of_budget(name: str, meaning: str, budget: Budget, lines: list[str]) -> Working:

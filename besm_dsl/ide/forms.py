@@ -123,7 +123,9 @@ def _inputs(key: str, model: BlockModel) -> Iterator[FormInput]:
         elif control == "color":
             text = (model.block and model.block.color) or ""
         items = [titles.get(match_key(item.text), item.text) for each in group for item in each.items]
-        said = joined((help_text, hidden_words(field.secrets) if field and key != "secret" else ""), " ")
+        said = joined(
+            (help_text, hidden_words(field.secrets, text) if field and key != "secret" else ""), " "
+        )
         yield FormInput(key, nth, title, said, control, text, items, choices, is_own=key not in keys.FIELDS)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from textwrap import shorten
 from typing import NamedTuple
 
 from besm_dsl.base.diagnostics import Code, Diagnostic
@@ -12,6 +13,7 @@ from besm_dsl.ide.changes import changed
 from besm_dsl.ide.choices import choices_of, homes_of
 from besm_dsl.ide.clicks import Change
 from besm_dsl.ide.cursor import Cursor, block_at, cursor_at
+from besm_dsl.ide.effects import effect_on
 from besm_dsl.ide.forms import fields_with
 from besm_dsl.project.analysis import Analysis
 from besm_dsl.project.model import Address, BlockModel, EntryModel
@@ -20,13 +22,15 @@ from besm_dsl.reference.starters import starter_of
 from besm_dsl.semantics.trial import USUAL_STAT
 from besm_dsl.syntax import edit, keys
 from besm_dsl.syntax.ast import Field
+from besm_dsl.view.phrases import joined
 
+_LONGEST_QUOTE = 90
 _FURTHEST = 6  # levels from the one that is bought
 _UNREAD = (Code.SYNTAX, Code.UNCLOSED, Code.STRAY_BRACE)
 _OF_RULES = (Code.RULE_BROKEN, Code.RULE_ADVICE, Code.CAMPAIGN_LIMIT)
 _TOO_LOW = (*_OF_RULES, Code.OVER_BUDGET, Code.BAD_LEVEL, Code.MISSING_LEVEL)
 _TOO_HIGH = (*_OF_RULES, Code.LEVEL_TOO_HIGH, Code.UNUSUAL_LEVEL, Code.NOT_OFFERED)
-_MISPLACED = (*_OF_RULES, Code.WRONG_PLACE, Code.UNUSUAL_PLACE)
+_MISPLACED = (Code.RULE_BROKEN, Code.WRONG_PLACE, Code.UNUSUAL_PLACE)
 # The hints of these name no syntax.
 _PLAIN = (Code.OVER_BUDGET, Code.BANNED, Code.CAMPAIGN_LIMIT, Code.LEVEL_TOO_HIGH, Code.NOT_OFFERED)
 _ADVICE = {
@@ -50,6 +54,7 @@ class Mend(NamedTuple):
     text: str | None  # the file as mended, or None where the player must choose
     opens: str = ""  # then "defect" for the catalogue, or the key of a field
     is_removal: bool = False
+    effect: str = ""  # on its entry's figures
 
 
 def spot_of(problem: Diagnostic, analysis: Analysis) -> Spot:
@@ -72,6 +77,8 @@ def in_plain_words(problem: Diagnostic, analysis: Analysis) -> tuple[str, str]:
     rule, line = cursor.entry and cursor.entry.rule, cursor.statement
     if code in _UNREAD:
         return f"line {problem.span.line} of the text cannot be read", ""
+    if code == Code.MAYBE_SECRET:
+        return problem.message, _doubtful_words(problem, cursor)
     if code == Code.MISSING_LABEL and rule and not rule.refers_to:
         return f"{rule.title} needs {rule.label_is or listed(rule.labels) or 'a name'}", ""
     if code == Code.BAD_FIELD and isinstance(line, Field) and line.is_setting:
@@ -83,19 +90,30 @@ def in_plain_words(problem: Diagnostic, analysis: Analysis) -> tuple[str, str]:
     return problem.message, problem.advice or _ADVICE.get(code) or problem.hint * (code in _PLAIN)
 
 
+def _doubtful_words(problem: Diagnostic, cursor: Cursor) -> str:
+    """Say where a doubtful secret is, and quote it. Only one who has the whole text sees this."""
+    line, span = cursor.statement, problem.span
+    where = cursor.entry.title if cursor.entry else line.key.capitalize() if isinstance(line, Field) else ""
+    end = max((each.span.end for each in problem.edits), default=span.end)
+    words = shorten(span.source.text[span.start : end], _LONGEST_QUOTE, placeholder="…")
+    return joined((where, f"“{words}”"), ": ")
+
+
 def mends_of(problem: Diagnostic, analysis: Analysis) -> list[Mend]:
     """Try likely changes, and offer those that end the problem without making another."""
     cursor = cursor_at(analysis, problem.span.start)
     spot, entry, model = _spot(problem, cursor), cursor.entry, cursor.model
 
     def tally(version: Analysis) -> tuple[int, int, int]:
-        """Count its like, the errors and all problems. A raised pool may put its sheet over budget."""
-        found = problems_of(version)
-        same = [each for each in found if each.code == problem.code]
-        if problem.code == Code.OVER_BUDGET:
-            same = [each for each in same if spot_of(each, version) == spot]
-        others = [each for each in found if each.code not in (Code.OVER_BUDGET, problem.code)]
-        return len(same), sum(each.is_error for each in others), len(others)
+        """Count its like, the other errors and all others. A raised pool may put its sheet over budget."""
+        same, others = 0, []
+        for each in problems_of(version):
+            address = spot_of(each, version).address if each.code == Code.OVER_BUDGET else None
+            if (each.code, each.topic) == (problem.code, problem.topic) and address in (None, spot.address):
+                same += 1
+            elif address is None or len(address) > 1:
+                others.append(each)
+        return same, sum(each.is_error for each in others), len(others)
 
     same, errors, others = tally(analysis)
 
@@ -104,11 +122,13 @@ def mends_of(problem: Diagnostic, analysis: Analysis) -> list[Mend]:
         found = []
         for title, address, change in candidates:
             with suppress(Refusal):
-                text = changed(analysis, address, change).text
-                same_now, errors_now, others_now = tally(analysis.edited(text))
-                if same_now < same and others_now <= others and errors_now <= errors:
-                    return [Mend(title, text)]
-                found += [Mend(title, text)] * (same_now < same and errors_now <= errors)
+                after = analysis.edited(text := changed(analysis, address, change).text)
+                same_now, errors_now, others_now = tally(after)
+                if same_now < same and errors_now <= errors:
+                    effect = effect_on(address, analysis, after) if change["do"] == "option" else ""
+                    found.append(Mend(title, text, effect=effect))
+                    if others_now <= others:
+                        return found[-1:]
         return found[:1]
 
     if spot.field:
@@ -129,8 +149,7 @@ def _choices(problem: Diagnostic, block: BlockModel) -> Iterator[Mend]:
         yield Mend("Name it", None, "name")
     if problem.code == Code.MISSING_GENRE and not block.environment.campaign:
         yield Mend("Choose a genre", None, "genre")
-    left = block.block and block.block.points.left
-    if problem.code == Code.OVER_BUDGET and left and left.is_negative and block.place:
+    if problem.topic == "points" and block.place:
         yield from [Mend("Add a defect", None, "defect")] * ("defects" in block.place.takes)
     if problem.code == Code.MISSING_STAT and block.block:
         given = {each.name for each in block.block.of_kind("stat")}
@@ -148,8 +167,8 @@ def _candidates(
     """Yield each sort of change, the smallest of it first."""
     code, ruleset, settings = problem.code, block.environment.ruleset, block.environment.settings
     if code in (Code.OVER_BUDGET, Code.NO_BUDGET) and block.block:
-        left, skills = block.block.points.left, block.block.skill_points
-        if skills and skills.left and skills.left.is_negative:
+        left = block.block.points.left
+        if problem.topic == "skill points":
             for rule in (each for each in ruleset.all("attribute") if changes(each, "skillpoints")):
                 owned = next((each for each in block.entries() if each.key == rule.key), None)
                 yield _levels(owned, 1) if owned else _buying(rule.title, block.address)

@@ -14,7 +14,7 @@ from besm_dsl.project.model import BlockModel, EntryModel
 from besm_dsl.reference.cards import LevelRow, RuleCard, changes, is_house_rule, page_of
 from besm_dsl.reference.library import Item, holders_of, library, topic_of
 from besm_dsl.reference.lines import LibraryLine, text_of
-from besm_dsl.rules.keys import BOUGHT_KINDS, Kind
+from besm_dsl.rules.keys import BOUGHT_KINDS, ENTRY_KINDS, Kind
 from besm_dsl.rules.rule import Rule
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.rules.search import rank
@@ -46,17 +46,21 @@ class About(NamedTuple):
 def offers(model: BlockModel, kind: OfferKind, words: str) -> list[Offer]:
     """List one kind, or with words, search every kind."""
     ruleset, policy = model.environment.ruleset, model.policy()
-    kinds = {*BOUGHT_KINDS, kind} if words.strip() else {kind}
+    has_stats = model.place is not None and model.place.stats == "optional"
+    kinds = {*(ENTRY_KINDS if has_stats else BOUGHT_KINDS), kind} if words.strip() else {kind}
     rules = sorted((r for each in kinds if each != "item" for r in ruleset.all(each)), key=lambda r: r.title)
     things: list[Rule | Item] = [*_items(model)] if kind == "item" else [*filter(policy.holds, rules)]
     if words.strip():
         topics = [topic_of(rule, 5 * (rule.kind != kind)) for rule in rules]
         topics += (topic_of(item, 5 * (kind != "item")) for item in _items(model))
         things = [hit.thing for hit in rank(words, topics, is_partial=True)]
-    found = (
+    found = [
         _of_item(each, policy) if isinstance(each, Item) else _of_rule(each, model, policy, kind)
         for each in things
-    )
+    ]
+    if words.strip() and not any(found):
+        open_ended = (_of_rule(each, model, policy, kind) for each in rules if each.open_cost)
+        found = [each._replace(tag="nothing matches: make up your own") for each in open_ended if each]
     sources = _skill_sources(model, policy) if kind == "skill" and not words else ()
     return [offer for offer in (*sources, *found) if offer]
 

@@ -1,7 +1,7 @@
 """Adds entries to a sheet, and moves them about in it."""
 
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, islice
 
 from besm_dsl.base.diagnostics import Code
 from besm_dsl.base.refusal import Refusal
@@ -34,7 +34,7 @@ def added(analysis: Analysis, address: Address, change: Add) -> Edited:
     thing, is_dearer = offered(model, change["kind"], change["name"]), False
     if not isinstance(thing, Rule):
         lines = lines_for(thing, model.policy())
-        new, *_ = [work.put(address, line) for line in lines]
+        new, *_ = [work.put_fitted(address, line) for line in lines]
         shown = cost_of(lines, model.environment.ruleset)
         is_dearer = (spent_between(model, block_at(work.now, address)) or 0) > (shown or 0)
     elif model.policy().holds(thing):
@@ -97,6 +97,16 @@ class _Adding:
         return self._fill(
             address, [self.line(inside.policy().rule(rule.kind, rule.key) or rule, inside, level)]
         )
+
+    def put_fitted(self, address: Address, line: LibraryLine) -> Address:
+        """Put in a ready-made line, less any option that is an error just here."""
+        new = self.put(address, line)
+        for item in reversed(entry_of(self.now, new).node.items):
+            if any(each.is_error and each.span == item.span for each in self.now.diagnostics):
+                node = entry_of(self.now, new).node
+                self.now = self.now.edited(edit.apply(self.text, [edit.remove_item(node, item)]))
+                self.notes.append(f"Here it goes without {item.text}.")
+        return new
 
     def put(self, address: Address, line: LibraryLine) -> Address:
         model = open_block(self.now, address)
@@ -215,7 +225,15 @@ def moved(analysis: Analysis, address: Address, into: Address, before: Address |
     follower = follower if follower and follower.kind == entry.kind else None
     addition = edit.add_entry(target.source, lines, f"{entry.kind}s", follower and follower.node)
     text = edit.apply(addition.span.source.text, [addition])
-    note = "" if into == address[:-1] else spending(analysis, analysis.edited(text), target.address)
+    after, note = analysis.edited(text), ""
+    if into != address[:-1]:
+        known = {each.message for each in analysis.diagnostics}
+        fresh = (
+            e.message for e in after.diagnostics if e.code != Code.OVER_BUDGET and e.message not in known
+        )
+        note = joined(
+            (spending(analysis, after, target.address), *(f"But {e}." for e in islice(fresh, 1))), " "
+        )
     return Edited(text, _address_after(target, entry.key, follower), note)
 
 

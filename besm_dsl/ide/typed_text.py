@@ -21,9 +21,15 @@ def as_typed(text: str, span: Span) -> str:
     return dedented(inside_fence(span.text), str.rstrip) if may_hold_secret(for_lexing(span.text)) else text
 
 
-def hidden_words(secrets: tuple[String, ...]) -> str:
+def hidden_words(secrets: tuple[String, ...], typed: str) -> str:
+    """Explain the marks in a box that keep words for the GM, or say that they are no secret."""
     words = listed((f"“{each.text}”" for each in secrets if each.text), "and")
-    return words and f"Kept for the GM, and not printed: {words}"
+    is_escaped = "\\" in typed and may_hold_secret(for_lexing(typed))
+    said = (
+        words and f"Kept for the GM, and not printed: {words}.",
+        "A \\ marks what follows as no secret, and is not printed." * is_escaped,
+    )
+    return " ".join(filter(None, said))
 
 
 def sealed(text: str) -> str:

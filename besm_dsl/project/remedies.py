@@ -11,6 +11,7 @@ from besm_dsl.syntax import edit
 from besm_dsl.syntax.characters import for_showing
 
 _LONGEST_TITLE = 40
+NO_CHANGE = "no figure changes"
 _MOST_CHANGES = 4
 _MOST_COMPILED = 100_000  # characters, for all the questions of one file
 _ATTACK_FIGURES = (vocabulary.TOTAL_DAMAGE, vocabulary.ROLL, vocabulary.RANGE, vocabulary.SHOTS)
@@ -86,7 +87,7 @@ def _changes(before: Figures, after: Figures, rivals: list[Figures]) -> str:
             changes.append(f"{name} {new}")
     more = f", and {len(changes) - _MOST_CHANGES} more" * (len(changes) > _MOST_CHANGES)
     is_known = after and all(each.value is not None for each in after.values())
-    return ", ".join(changes[:_MOST_CHANGES]) + more or "no figure changes" * bool(is_known)
+    return ", ".join(changes[:_MOST_CHANGES]) + more or NO_CHANGE * bool(is_known)
 
 
 def _figures(analysis: Analysis) -> Figures:

@@ -75,6 +75,7 @@ class Rule:
     needs_label = Key(_ENTRY, keys.FORMULA)
     takes_label = Key(_ENTRY, keys.FLAG)
     label_is = Key(_ENTRY, keys.TEXT)
+    label_lists = Key(_ENTRY, keys.FLAG)
     labels = Key(_ENTRY, keys.LIST)
     repeats = Key[Repeats](_ENTRY, one_of(*get_args(Repeats), absent="no"))
     needs_option = Key(_ENTRY, keys.MATCH_KEY)

@@ -116,3 +116,39 @@ def test_what_a_template_gives_can_be_given_up():
     sheet = File(f'template: Cat\nSpeed 2\ndefects: Marked 1 "ears"\n{HEAD}templates: Cat\n')
     sheet.click(["1"], "give up", text=sheet.rows["Speed"]["gift"])
     assert (sheet.spent, sheet.problems) == (12 - 1, [])
+
+
+SECOND = "character: Zed\nrules: besm2\npoints: 60\nBody 4, Mind 4, Soul 4\n"
+
+
+def test_a_ready_made_attack_leaves_out_what_its_pool_forbids():
+    sheet = File(SECOND + 'Magic 1 "Sorcery"')
+    assert "without uses energy" in sheet.add(["0", "magic 1"], "item", "Lightning Bolt")["note"]
+    assert sheet.problems == []
+
+
+def test_a_servant_has_its_stats_to_step_before_it_has_any():
+    sheet = File(SECOND + 'Servant 1 "Nyx"')
+    for row in sheet.rows["Nyx"]["contents"]["stats"]:
+        sheet.click(row["address"], "step", number=1)
+    assert ([each["level"] for each in sheet.rows["Nyx"]["contents"]["stats"]], sheet.problems) == (
+        [1] * 3,
+        [],
+    )
+
+
+def test_a_sword_is_renamed_as_a_thing_and_as_an_attack():
+    sheet = File('npc: Bo\nrules: besm4\nBody 4, Mind 4, Soul 4\nItem "Sword" { Weapon 4 "Sword", Armour 1 }')
+    sheet.click(["0", "item 1"], "label", text="Moonfang")
+    assert 'Item "Moonfang" { Weapon 4 "Moonfang", Armour 1 }' in sheet.text
+
+
+def test_a_list_of_gear_is_not_its_name():
+    sheet = File(SECOND + 'Personal Gear 1 "rope, chalk" { Weapon Attack 2 "Axe" (gear, melee) }')
+    assert sheet.rows["rope, chalk"]["short_name"] == "Personal Gear"
+
+
+def test_a_search_that_finds_nothing_offers_what_a_player_can_make_up():
+    assert [each["name"] for each in File(SECOND).offers(["0"], "attribute", "zzyzx")] == [
+        "Unique Character Attribute"
+    ]

@@ -1,6 +1,7 @@
 """The marks of Play: how they follow their tracks, and how those of storage format 1 are moved."""
 
 from in_process import site
+from site_calls import File
 
 SHEET = """
 character: Rei
@@ -60,3 +61,14 @@ def test_marks_stay_with_their_tracks_when_the_sheet_changes():
     ]
     for text in edits:
         assert left(text, marks) == {("Kestrel", "Health"): 23, ("Jet", "Health"): 23}
+
+
+def test_marks_follow_what_is_renamed_and_stay_off_what_takes_the_place_of_something_removed():
+    stored = {each["id"]: 3 for player in site("players", SHEET) for each in player["tracks"]}
+    renamed = SHEET.replace("Kestrel", "Osprey")
+    moved = File(SHEET).marks_after(File(renamed).folder, stored)
+    assert moved == {key.replace("kestrel", "osprey"): 3 for key in stored} != stored
+
+    without = "\n".join(line for line in SHEET.split("\n") if "Kestrel" not in line)
+    assert File(SHEET).marks_after(File(without).folder, stored) == stored
+    assert File(without).marks_after(File(renamed).folder, stored) == stored

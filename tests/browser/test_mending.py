@@ -62,3 +62,23 @@ def test_the_rules_own_hints_name_no_syntax():
     for path in (REPOSITORY / "besm_dsl/rulesets").rglob("*.besm"):
         hints = re.findall(r'hint "([^"]*)"', path.read_text("utf-8"))
         assert [each for each in hints if re.search(r"braces|parenthes|quotes|colon|\s\(| -- ", each)] == []
+
+
+def test_each_problem_is_offered_only_what_ends_that_problem():
+    # 12 + 6 + 4 of 20 points, and 6 x 4 of 20 skill points.
+    sheet = File(HEAD + "Speed 6, Appearance 4\nskills: Acrobatics 6")
+    offered = {"skill" in each["fact"]: set(sheet.mends(each)) for each in sheet.look(0)["problems"]}
+    assert offered == {True: {"Add Highly Skilled 1"}, False: {"Add a defect", "Make the budget 22 points"}}
+
+    # Homing lowers the level that the weapon works at, so dropping it makes that problem worse.
+    sheet = File(FOURTH + 'Weapon 6 "Wand" (homing)\nAlternate Form 1 "Star" { Tough 1 }')
+    level, detail = sorted(sheet.look(0)["problems"], key=lambda each: "level" not in each["fact"])
+    assert (set(sheet.mends(level)), set(sheet.mends(detail))) == ({"Lower Weapon to 5"}, {"Drop homing"})
+    assert "level 5 → 6" in sheet.mends(detail)["Drop homing"]["effect"]
+
+
+def test_a_question_about_a_secret_says_where_it_is_and_quotes_it():
+    sheet = File(HEAD + 'background: """\nBorn on Luna.\nSecret: she is a clone\nLikes ramen.\n"""')
+    (problem,) = sheet.questions()
+    assert problem["advice"] == "Background: “Secret: she is a clone Likes ramen.”"
+    assert {each["effect"] for each in problem["remedies"]} == {""}

@@ -9,6 +9,7 @@ import { marksOf } from "./editor/marks";
 import { python, type Change, type Edited, type Folder, type Look, type TextEdit } from "./engine/python";
 import { go } from "./routes";
 import { filesBeside, folderOf } from "./store/folders";
+import { moveMarks } from "./store/marks";
 import { pendingCount, settled, track } from "./store/pending";
 import { keep, shelf, type Kept } from "./store/shelf";
 import { attempt, messageOf, notify, toast } from "./ui/notices";
@@ -192,6 +193,7 @@ export class Session {
       try {
         const look = await python.look(folder, this.page);
         if (folder !== this.folder) continue;
+        if (!look.is_half_typed && this.steady) attempt(moveMarks(this.file, this.steady, folder));
         if (!look.is_half_typed || !this.steady) this.steady = folder;
         this.view.dispatch(...marksOf(look, this.view.state));
         batch(() => {

@@ -81,9 +81,8 @@ def _overspent(
     code = Code.RULE_ADVICE if key in place.advised else Code.OVER_BUDGET
     # A place that changes what things cost says how in its remark.
     why = block.block.remarks if any(each.target.path == ("rebate",) for each in place.effects) else ()
-    yield Diagnostic(
-        code, span, message, ". ".join((f"cut {counted(over, key[:-1])}, or {remedy}", *why)), note
-    )
+    hint = ". ".join((f"cut {counted(over, key[:-1])}, or {remedy}", *why))
+    yield Diagnostic(code, span, message, hint, note, topic=key)
 
 
 def _more_skill_points(block: EvaluatedBlock, place: Rule, ruleset: Ruleset) -> str:

@@ -64,6 +64,7 @@ def _diagnostic(failed: FailedCheck, entry: ResolvedEntry | None = None) -> Diag
     code = Code.RULE_BROKEN if line.is_error else Code.RULE_ADVICE
     fix = edit.add_item(entry.node, failed.fix) if entry and failed.fix else None
     problem = Diagnostic(code, failed.span, failed.message, failed.hint, note, fix, advice=failed.hint)
+    problem = problem._replace(topic=f"{line.span.source.path} {line.span.start}")
     if not (entry and line.is_error):
         return problem
     may_be_words = any(name.path == ("labelisonlywords",) for name in names_in(line.condition))

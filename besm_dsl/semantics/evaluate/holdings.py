@@ -66,13 +66,13 @@ def wards_of(had: list[Held]) -> dict[str, Number]:
 
 
 def protections_of(held: list[Held]) -> Iterator[Protection]:
-    for member, _, purchase, _ in held:
+    apart = [e for e in held if e.purchase.values.keys() & {vocabulary.FIELD_LOSS, vocabulary.STOPS_WHEN}]
+    for member, _, purchase, _ in apart:
         values, is_field = purchase.values, vocabulary.FIELD_LOSS in purchase.values
-        is_apart = is_field or vocabulary.STOPS_WHEN in values
         stops = None if member.is_lent or member.outclassed_by else values.get(vocabulary.STOPS)
-        if is_apart and stops and not stops.is_negative:
+        if stops and not stops.is_negative:
             when = str(values.get(vocabulary.STOPS_WHEN, ""))
-            yield Protection(_title(purchase, member, held), stops, when, values, is_field)
+            yield Protection(_title(purchase, member, apart), stops, when, values, is_field)
 
 
 def _title(purchase: Purchase, member: Member, held: list[Held]) -> str:

@@ -128,12 +128,12 @@ def _held(block: BlockNode, stance: Stance, where: Member) -> Iterator[Member]:
         entry, inside, holder = parts[0], parts[0].contents, where.holder
         # A form's entry goes by the form's name where its owner has a namesake.
         if entry.name_id in names and entry.block is not block and (form := entry.block.container):
-            holder = form.resolved.label or form.resolved.name
+            holder = form.resolved.short_name
         names.add(entry.name_id)
         if where.source is stance.body or not stays_with_body(entry):
             yield Member(parts, where.source, holder, where.pool)
         if inside and (role := role_of(inside)) in ("worn", "pool"):
-            held = where._replace(holder=entry.resolved.label or entry.resolved.name)
+            held = where._replace(holder=entry.resolved.short_name)
             held = held._replace(source=inside) if role == "worn" else held._replace(pool=inside)
             yield from _held(inside, stance, held)
 

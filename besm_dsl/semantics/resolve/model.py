@@ -75,6 +75,11 @@ class ResolvedEntry(NamedTuple):
         return f'{self.name} "{self.label}"' if self.label else self.name
 
     @property
+    def short_name(self) -> str:
+        is_list = self.rule and self.rule.label_lists
+        return self.label if self.label and not is_list else self.name
+
+    @property
     def name_id(self) -> str:
         """Its name, with the label or choice that tells it from others of its rule."""
         rule = self.rule

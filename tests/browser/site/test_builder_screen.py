@@ -87,7 +87,7 @@ def test_a_toasts_undo_takes_back_its_own_change_and_the_focus_stays(visit):
 
 
 def test_rows_move_by_keys_by_drag_and_by_taps(visit):
-    player = opened(visit, f'{HEAD}Flight 1\nAppearance 1\nEnergy Power 1 "Ki"\n')
+    player = opened(visit, f'{HEAD}Flight 1\nAppearance 1\nEnergy Power 1 "Ki"\nEnergy Power 1 "Chi"\n')
     grip, mouse = player.find("button", "Move Flight"), player.page.mouse
     grip.press("ArrowDown")
     assert "Appearance 1\nFlight 1\n" in saved(player)
@@ -100,8 +100,8 @@ def test_rows_move_by_keys_by_drag_and_by_taps(visit):
     player.page.locator("[data-drop=inside]").wait_for()
     mouse.up()
     assert '"Ki" {\n  Flight 1\n}' in saved(player)
-    player.press("Move Flight", "To the sheet itself")
-    assert '"Ki" {\n}\nFlight 1\n' in saved(player)
+    player.press("Move Flight", "To Energy Power “Chi”")
+    assert '"Chi" {\n  Flight 1\n}' in saved(player)
 
 
 def test_on_a_phone_a_double_tap_adds_once_and_back_closes_what_is_open(visit):

@@ -138,7 +138,7 @@ def test_a_character_is_made_on_a_phone_and_is_there_after_a_reload(arrive, engi
     player.has_points("14 of")
     player.press("Raise Body")
     player.has_points("15 of")
-    player.press("Undo")
+    player.press("Lower Body")
     player.has_points("14 of")
     compose(player, "Name", ["k", "こ", "子"])
     player.sees("Aya 桜子")

@@ -36,7 +36,7 @@ export function Builder() {
       {page.group && <Sheet group={page.group} />}
       <Form key={`form ${keyOf(page)}`} address={page.address} form={page.form} isOpen={page.kind === "campaign"} />
       <div class="dock">
-        <Mends problems={unplaced(look)} />
+        <Mends problems={unplaced(look).slice(0, 1)} />
       </div>
     </>
   );

@@ -63,7 +63,7 @@ export function Catalogue({ group, owner, first }: { group: Group; owner?: Build
   return (
     <Dialog
       isDrawer
-      title={owner ? `Add to ${owner.label || owner.name}` : `Add ${nounOf(kind)}`}
+      title={owner ? `Add to ${owner.short_name}` : `Add ${nounOf(kind)}`}
       top={search}
       foot={<Purses purses={purseFor(group, kind, look)} />}
       onClose={() => open(null)}

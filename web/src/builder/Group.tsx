@@ -133,7 +133,7 @@ function Entry({ row, group }: { row: BuilderRow; group: Group }) {
         </div>
         {address.length > 0 && <Grip row={row} />}
       </div>
-      {contents && <Contents group={contents} name={label || name} />}
+      {contents && <Contents group={contents} name={row.short_name} />}
       {address.length > 0 && <Mends problems={look.problems.filter(({ spot }) => keyOf(spot) === keyOf(row))} />}
     </li>
   );

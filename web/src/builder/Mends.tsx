@@ -3,7 +3,7 @@ import { useRef } from "preact/hooks";
 import { python, type Look, type Mend, type Problem } from "../engine/python";
 import { attempt } from "../ui/notices";
 import { useIdleAnswer } from "../ui/useIdleAnswer";
-import { capitalised, fieldKey, keyOf, rowAt, titleOf, useBuilder } from "./context";
+import { fieldKey, keyOf, rowAt, sentence, titleOf, useBuilder } from "./context";
 import { Remedies, Severity } from "./Problems";
 
 export const problemsAt = ({ problems }: Look, address: string[], field = "", nth?: number) =>
@@ -74,7 +74,7 @@ function Mending({ problem, within, onLeave }: { problem: Problem } & Omit<Props
     <li ref={ref} class={problem.is_error ? "error" : "warning"}>
       <p>
         <Severity problem={problem} />
-        <b>{capitalised(fact)}.</b> {advice && `${capitalised(advice)}.`}
+        <b>{sentence(fact)}</b> {sentence(advice)}
       </p>
       <div class="buttons">
         <Remedies session={session} problem={problem} />
@@ -85,7 +85,7 @@ function Mending({ problem, within, onLeave }: { problem: Problem } & Omit<Props
         )}
         {mends?.map((mend) => (
           <button key={mend.title} onClick={() => (mend.opens ? choose(mend.opens) : attempt(take(mend)))}>
-            {mend.title}
+            {mend.title} {mend.effect && <small>{mend.effect}</small>}
           </button>
         ))}
         {isStuck && (

@@ -1,7 +1,7 @@
 // Problems as the text has them, each with its line.
 import type { Problem, TextEdit } from "../engine/python";
 import type { Session } from "../session";
-import { capitalised } from "./context";
+import { capitalised, sentence } from "./context";
 
 export const Problems = ({
   session,
@@ -18,7 +18,7 @@ export const Problems = ({
         <li key={index} class={problem.is_error ? "error" : "warning"}>
           <p>
             <Severity problem={problem} />
-            <b>{capitalised(problem.message)}.</b> {capitalised(problem.hint)}
+            <b>{sentence(problem.message)}</b> {capitalised(problem.hint)}
           </p>
           <Remedies session={session} problem={problem} />
           <button

@@ -24,6 +24,7 @@ export const fieldKey = (address: string[], field: string) => `${address.join("/
 export const titleOf = ({ name, label }: BuilderRow) => (label ? `${name} “${label}”` : name);
 export const nounOf = (kind: Offer["kind"]) => (kind === "item" ? "gear or power" : kind);
 export const capitalised = (text: string) => text.replace(/^(?!besmc)./, (first) => first.toUpperCase());
+export const sentence = (text: string) => capitalised(text).replace(/[^.?!”]$/, "$&.");
 
 /** Give the points that pay for something in a group: its own budget if it has one, else the sheet's. */
 export function purseFor(group: Group, kind: Offer["kind"] | undefined, look: Look): Purse[] {

@@ -44,7 +44,7 @@ export function Actions({ session, isWide }: { session: Session; isWide: boolean
       {dialog === "menu" && (
         <Dialog title="More" onClose={() => open(null)}>
           <div class="menu">
-            {!isWide && !governs && <DownloadButton session={session} />}
+            {!isWide && !governs && <DownloadButton session={session} onDone={() => open(null)} />}
             {!isWide && common}
             {item("write", "Tidy the text", () => attempt(session.edit(python.tidy)))}
             {!governs &&

@@ -27,13 +27,14 @@ const style = signal<PrintChoices>({
 // The files last previewed, if printing them found an error that checking cannot.
 const drafted = signal<Folder | null>(null);
 
-export function DownloadButton({ session }: { session: Session }) {
+export function DownloadButton({ session, onDone }: { session: Session; onDone?: () => void }) {
   const seen = session.seen.value;
   const isDraft = seen && (seen.look.summary.errors > 0 || seen.folder === drafted.value);
   async function save() {
     await settled();
     const { name, pdf } = await python.pdf(session.folder, style.value);
     download(name, fromBase64(pdf), "application/pdf");
+    onDone?.();
   }
   return (
     <WorkButton work={save}>

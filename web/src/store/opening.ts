@@ -9,7 +9,6 @@ import { toBase64 } from "./bytes";
 import { campaignOver, campaigns, files, nameOf, namesOf } from "./folders";
 import { baseName } from "./paths";
 import { sync, type Kept } from "./shelf";
-import { unlessFailed } from "./waiting";
 
 const MOST_FILES = 200;
 const MOST_BYTES = 60_000_000;
@@ -80,7 +79,7 @@ async function arrivalOf(bundle: Bundle): Promise<Arrival> {
     throw new Error(`That is more than ${MOST_FILES} files or ${MOST_BYTES / 1e6} MB. Open fewer at a time.`);
   }
   const encoded = await Promise.all(bundle.map(async ([path, data]) => [path, await toBase64(data)] as const));
-  return unwrapped(await unlessFailed(python.unpack(Object.fromEntries(encoded))));
+  return unwrapped(await python.unpack(Object.fromEntries(encoded)));
 }
 
 /** List what was dropped on the page, with all that is in its folders. */
