@@ -27,6 +27,20 @@ class File:
     def text(self):
         return self.folder["texts"][self.folder["path"]]
 
+    @property
+    def origins(self):
+        """Each file is known by its path, and by the name in its first line."""
+        names = {
+            path: text.partition("\n")[0].partition(": ")[2] for path, text in self.folder["texts"].items()
+        }
+        return {path: {"id": path, "dated": 1, "name": name} for path, name in names.items()}
+
+    def link(self):
+        return self.call("link", self.folder, self.origins)
+
+    def save(self, pictures, *, is_for_player=False):
+        return self.call("save", self.folder, pictures, self.origins, is_for_player)
+
     def click(self, address, do, **change):
         """Make a change, with any consent that it needs."""
         usual = {

@@ -174,6 +174,7 @@ def test_editor_features_and_the_reference_look_up_no_name_that_is_typed_in_a_sh
     assert finding == {
         *("cursor._in_definition", "cards.facts", "cards.meets_house_rule", "library.example_of"),
         *("house_rules.house_rules", "house_rules._words", "options.general_options"),
+        *("picks._options", "simple_rules._part_of"),
     }
 
 

@@ -136,6 +136,7 @@ class Diagnostic(NamedTuple):
     readings: tuple[Reading, ...] = ()
     covers: Span | None = None  # lines about which any other message would be noise, or quote a secret
     advice: str = ""  # the next step for one who sees no text, where that is more than the code implies
+    approval: str = ""  # what the campaign would say after `approved:` to end it
     topic: str = (
         ""  # tells apart problems that share a code: the budget that is overspent, or the rule's check
     )

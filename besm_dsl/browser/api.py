@@ -8,7 +8,7 @@ from base64 import b64encode
 from collections.abc import Callable
 
 from besm_dsl.base.refusal import Refusal
-from besm_dsl.browser import editing, parcels, playing, printing, starting
+from besm_dsl.browser import campaigns, editing, links, parcels, playing, printing, saving, starting, versions
 from besm_dsl.browser.resources import FileNeeded
 
 _FUNCTIONS: list[Callable[..., object]] = [
@@ -17,7 +17,9 @@ _FUNCTIONS: list[Callable[..., object]] = [
     *(editing.change, editing.offers, editing.about, editing.choices),
     *(editing.effect, editing.mends, editing.workings, editing.homes),
     *(printing.pdf, playing.players, playing.marks, playing.marks_after, playing.roll),
-    *(parcels.link, parcels.follow, parcels.unpack, parcels.wrap, parcels.own_files, parcels.save),
+    *(links.link, links.follow, parcels.unpack, parcels.wrap, parcels.own_files, saving.save),
+    *(campaigns.primer, campaigns.party, printing.handout, editing.picks),
+    *(versions.fitted, versions.renamed, versions.changes, versions.update),
 ]
 CALLS = {function.__name__: function for function in _FUNCTIONS}
 

@@ -19,9 +19,11 @@ from besm_dsl.ide.clicks import Change, Edited, SetOption
 from besm_dsl.ide.completion import CompletionItem
 from besm_dsl.ide.cursor import block_at, entry_at, entry_of
 from besm_dsl.ide.effects import Working, effect_on, workings_of_block, workings_of_entry
-from besm_dsl.ide.forms import Fieldset, form_of
+from besm_dsl.ide.forms import Fieldset, MenuChoice, form_of
 from besm_dsl.ide.mending import Mend, Spot, in_plain_words, mends_of, spot_of
 from besm_dsl.ide.offers import About, Offer, OfferKind
+from besm_dsl.ide.picks import picks_for
+from besm_dsl.ide.simple_rules import House, house_of
 from besm_dsl.ide.typed_text import as_typed
 from besm_dsl.project.analysis import Analysis
 from besm_dsl.project.model import Address
@@ -59,6 +61,7 @@ class Problem(NamedTuple):
     spot: Spot  # where the builder shows it
     fact: str  # the message and the hint, as the builder words them
     advice: str
+    approval: str
 
 
 class Colour(NamedTuple):
@@ -80,13 +83,19 @@ class Summary(NamedTuple):
 
 
 class Page(NamedTuple):
-    """One sheet of a file, or its campaign."""
+    """One sheet or template of a file, or its campaign."""
 
     address: Address
     kind: str
     name: str
     group: Group | None
     form: list[Fieldset]
+    house: House | None
+
+
+class PageName(NamedTuple):
+    name: str
+    kind: str
 
 
 class Look(NamedTuple):
@@ -96,7 +105,7 @@ class Look(NamedTuple):
     problems: list[Problem]
     colours: list[Colour]
     asides: list[Hint]
-    names: list[str]  # of its pages
+    names: list[PageName]
     page: Page | None
     first: Address  # of the sheet that sets the paper
 
@@ -118,12 +127,14 @@ def look(folder: Folder, page: int) -> Look:
     analysis = analysis_of(folder)
     text, problems = analysis.document.source.text, problems_of(analysis)
     blocks = [sheet.block for sheet in analysis.sheets]
-    heads, shown = _pages(analysis), None
+    every = [each.head for each in analysis.document.parts()[1]]
+    heads, shown = sorted(every, key=lambda head: head.kind == "template"), None
     for head in heads[page:][:1] or heads[:1]:
-        model = analysis.model_at(head.span.start)
+        model = block_at(analysis, [str(every.index(head))])
         name = as_typed("", head.span).partition(":")[2].strip()
         name = unquote(inside_fence(name)).strip() if name else head.name
-        shown = Page(model.address, head.kind, name, model.block and group_of(model), form_of(model))
+        house = house_of(analysis) if head.kind == "campaign" else None
+        shown = Page(model.address, head.kind, name, model.block and group_of(model), form_of(model), house)
     return Look(
         summary_of(analysis),
         bool(analysis.document.diagnostics)
@@ -133,9 +144,9 @@ def look(folder: Folder, page: int) -> Look:
         _problems(problems, analysis, Remedies(None)),
         [Colour(*_range(span), role) for role, span in colours_of(analysis.document)],
         [Hint(_units(text, each.offset), each.text) for each in hints_of(analysis)],
-        [head.name for head in heads],
+        [PageName(head.name, head.kind) for head in heads],
         shown,
-        [str(at) for at, each in enumerate(analysis.document.parts()[1]) if each.head in heads][:1],
+        [str(every.index(head)) for head in heads[:1]],
     )
 
 
@@ -211,6 +222,10 @@ def about(folder: Folder, address: Address, kind: OfferKind, name: str) -> About
     return catalogue.about(block_at(analysis_of(folder), address), kind, name)
 
 
+def picks(folder: Folder, address: Address, key: str, words: str) -> list[MenuChoice]:
+    return picks_for(key, block_at(analysis_of(folder), address), words)
+
+
 def choices(folder: Folder, address: Address) -> Choices:
     return choices_of(entry_of(analysis_of(folder), address))
 
@@ -270,6 +285,7 @@ def _problems(problems: list[Diagnostic], analysis: Analysis, remedies: Remedies
             spot_of(each, analysis),
             fact,
             advice,
+            each.approval,
         )
         shown.append(problem)
     return shown

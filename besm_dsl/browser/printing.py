@@ -1,9 +1,12 @@
-"""Builds the PDF that `besmc build` would."""
+"""Builds the PDFs that `besmc build` and `besmc party` would."""
 
-from typing import NamedTuple, TypedDict
+from typing import Literal, NamedTuple, TypedDict
 
 from besm_dsl.base.refusal import Refusal
+from besm_dsl.browser.campaigns import sheets_under, sound_handout
+from besm_dsl.browser.editing import summary_of
 from besm_dsl.browser.folder import Folder, analysis_of, file_stem
+from besm_dsl.syntax.keys import SHEET_HEADS
 
 
 class PrintChoices(TypedDict):
@@ -34,3 +37,26 @@ def pdf(folder: Folder, style: PrintChoices) -> Printed:
     errors = glyph_errors(rendered.missing, [analysis], gm=style["gm"])
     listed = [f"{each.span.source.path.name}, line {each.span.line}: {each.message}" for each in errors]
     return Printed(f"{file_stem(analysis.sheets[0].name)}.pdf", rendered.pdf, paper, listed)
+
+
+def handout(folder: Folder, what: Literal["primer", "party", "sheets"], style: PrintChoices) -> Printed:
+    """Build a PDF of a campaign: its primer, the GM's summary of everyone, or all the players' sheets."""
+    from besm_dsl.render.pdf.build import glyph_errors, render_sheets
+    from besm_dsl.render.pdf.handout import render_handout
+    from besm_dsl.render.pdf.party import render_party
+
+    campaign = analysis_of(folder)
+    primer, kinds = sound_handout(campaign), {"primer": (), "party": SHEET_HEADS, "sheets": ("character",)}
+    paper, files = primer.paper or style["usual_paper"], list(sheets_under(campaign, kinds[what]))
+    sheets = [sheet for file in files if not file.has_errors for sheet in file.sheets]
+    notes = [f"{summary_of(e).name} has something to mend, and is left out." for e in files if e.has_errors]
+    if what == "primer" and not campaign.has_errors:
+        rendered = render_handout(primer, paper=paper)
+    elif sheets:
+        rendered = (render_party if what == "party" else render_sheets)(sheets, paper=paper, gm=style["gm"])
+    else:
+        raise Refusal(
+            "Mend the campaign first." if campaign.has_errors else "No sheet is ready to print yet."
+        )
+    notes += (each.message for each in glyph_errors(rendered.missing, [campaign, *files], gm=style["gm"]))
+    return Printed(f"{file_stem(primer.title)}-{what}.pdf", rendered.pdf, paper, notes)

@@ -2,10 +2,11 @@
 
 from typing import Literal, NamedTuple, TypedDict
 
+from besm_dsl.base import limits
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.base.source import Source
 from besm_dsl.browser.folder import ROOT, Folder, analysis_of, file_stem, project_of
-from besm_dsl.ide.forms import MenuChoice
+from besm_dsl.ide.forms import RUN_BY, MenuChoice
 from besm_dsl.ide.sharing import comments_out
 from besm_dsl.ide.typed_text import sealed, whole_number
 from besm_dsl.project.analysis import draft_compiler
@@ -33,6 +34,7 @@ class Wish(TypedDict):
     edition: str  # unless a campaign sets it
     points: str  # as typed
     genre: str
+    count: str  # as typed
     items: list[str]
 
 
@@ -89,13 +91,20 @@ def new_sheet(campaign: Folder | None, wish: Wish) -> Written:
     return Written(file_stem(request.name) + SUFFIX, text, [f"Left out {each}." for each in left_out])
 
 
-def new_campaign(name: str, edition: str) -> Written:
-    title = field_text("campaign", name.strip() or "New Campaign")
-    return Written(FILE_NAME, campaign_starter(title, edition), [])
+def new_campaign(name: str, run_by: str, edition: str) -> Written:
+    title = field_text("campaign", sealed(name) or "New Campaign")
+    document = parse(Source(ROOT, campaign_starter(title, edition)))
+    edits = comments_out(document)
+    if run_by.strip():
+        edits.append(edit.set_field(document.parts()[1][0], RUN_BY, sealed(run_by)))
+    return Written(FILE_NAME, edit.apply(document.source.text, edits).strip() + "\n", [])
 
 
 def _request(folder: Folder | None, wish: Wish) -> Request:
     request = Request(sealed(wish["name"]) or "New Character", wish["edition"], kind=wish["kind"])
+    if not 1 <= (copies := 1 if (typed := whole_number(wish["count"])) is None else typed) <= limits.COPIES:
+        raise Refusal(f"There can be from 1 to {limits.COPIES} of them.")
+    request = request._replace(copies=copies)
     if folder is None:
         return request._replace(points=whole_number(wish["points"]), genre=wish["genre"])
     campaign = analysis_of(folder).campaign

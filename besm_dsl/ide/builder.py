@@ -83,6 +83,8 @@ def group_of(model: BlockModel) -> Group:
     kinds = [kind for kind in ENTRY_KINDS if not (stats and kind == "stat")]
     parts = [RowList(kind, [row for its_kind, row in rows if its_kind == kind]) for kind in kinds]
     addable: list[OfferKind] = [kind for kind in kinds if place and _may_add(kind, place)]
+    # A template's figures depend on who takes it.
+    block = None if model.top.head.kind == "template" and len(model.address) == 1 else block
     derived = in_play_order(block.in_play.derived) if block else []
     return Group(
         model.address,
@@ -103,6 +105,8 @@ def _row(entry: EntryModel, policy: Policy) -> BuilderRow:
     node, rule, purchase, block = entry.node, entry.rule, entry.purchase, entry.parent.block
     row = BuilderRow([], node.name, options=", ".join(each.text for each in node.items))
     row = _row_of_purchase(purchase, block) if purchase and block else row
+    if purchase and entry.parent.top.head.kind == "template":
+        row = row._replace(does=purchase.gist)
     level = row.level if row.level is not None else node.level.number if node.level else None
     if rule and rule.has_levels:
         least, most = policy.levels(rule)

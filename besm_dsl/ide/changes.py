@@ -9,7 +9,9 @@ from besm_dsl.base.refusal import Refusal
 from besm_dsl.ide import placing
 from besm_dsl.ide.clicks import Change, Edited, SetField, SetOption
 from besm_dsl.ide.cursor import block_at, entry_of, opener_of_field
-from besm_dsl.ide.forms import award_with, field_edits
+from besm_dsl.ide.forms import field_edits, list_with, range_with
+from besm_dsl.ide.ledger import award_line, missed_line
+from besm_dsl.ide.simple_rules import with_rule
 from besm_dsl.ide.typed_text import require_contained, sealed, whole_number
 from besm_dsl.project.analysis import Analysis
 from besm_dsl.project.model import Address, EntryModel
@@ -17,14 +19,16 @@ from besm_dsl.rules.rule import level_word
 from besm_dsl.syntax import edit
 from besm_dsl.syntax.ast import Entry, Item, Option, Price, PriceKind
 from besm_dsl.syntax.characters import unquote
-from besm_dsl.syntax.quoting import fits_in_parentheses, one_line, quoted
+from besm_dsl.syntax.quoting import escaped, fits_in_parentheses, one_line, quoted
 
 Step = Callable[[Entry], Edit]
+
+_LAST = 10**9  # no file has this many of one field
 
 
 def changed(analysis: Analysis, address: Address, change: Change) -> Edited:
     edited = _changed(analysis, address, change)
-    if change["do"] in ("name", "label", "note", "option", "field", "award"):
+    if change["do"] in ("name", "label", "note", "option", "field", "award", "template"):
         require_contained(analysis.document, edited.text)
     return edited
 
@@ -37,11 +41,14 @@ def _changed(analysis: Analysis, address: Address, change: Change) -> Edited:
         return placing.moved(analysis, address, change["into"], change["before"])
     if change["do"] == "give up":
         return placing.given_up(analysis, address, change["text"])
-    if change["do"] == "award":
-        award = award_with(block_at(analysis, address), change["nth"], change["part"], change["text"])
-        change = {"do": "field", "key": "earned", "nth": change["nth"], "text": award}
-    if change["do"] == "field":
-        return _with_field(analysis, address, change)
+    if change["do"] == "rule":
+        return Edited(with_rule(analysis, change["nth"], change["rule"]))
+    if change["do"] == "template":
+        return placing.with_template(analysis, change["text"])
+    if change["do"] == "remove" and len(address) == 1:
+        return placing.without_template(analysis, address)
+    if field := _as_field(analysis, address, change):
+        return _with_field(analysis, address, field)
     if change["do"] == "name":
         head = block_at(analysis, address).top.head._replace(secrets=())
         return Edited(edit.apply(text, [edit.rename(head, sealed(change["text"]))]))
@@ -61,6 +68,26 @@ def _stepped(text: str, entry: EntryModel, change: Change) -> str:
         node = (entry.reread(text) if index else entry).node
         text = edit.apply(text, [step(node)])
     return text
+
+
+def _as_field(analysis: Analysis, address: Address, change: Change) -> SetField | None:
+    """Give the change of a field that a form's change comes to."""
+    if change["do"] == "award":
+        key, nth, text = "earned", change["nth"], award_line(change["award"])
+    elif change["do"] == "absence":
+        key, nth, text = "missed", _LAST, missed_line(change["first"], change["last"], change["recipients"])
+    elif change["do"] == "approve":
+        key, nth, text = "approved", _LAST, change["text"]
+    elif change["do"] == "bound":
+        key, nth = change["key"], 0
+        text = range_with(block_at(analysis, address), key, change["bound"], change["text"])
+    elif change["do"] == "pick":
+        key, nth = change["key"], 0
+        text = list_with(block_at(analysis, address), key, change["name"], is_on=change["is_on"])
+    else:
+        return change if change["do"] == "field" else None
+    # Only an award holds words of the GM's own, which may well be a secret.
+    return {"do": "field", "key": key, "nth": nth, "text": text if key == "earned" else escaped(text)}
 
 
 def _with_field(analysis: Analysis, address: Address, change: SetField) -> Edited:

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypedDict
 
 from besm_dsl.ide.choices import Naming
-from besm_dsl.ide.forms import AwardPart
+from besm_dsl.ide.forms import Bound
+from besm_dsl.ide.ledger import AwardForm
 from besm_dsl.ide.offers import OfferKind
+from besm_dsl.ide.simple_rules import SimpleRule
 from besm_dsl.project.model import Address
 
 
@@ -33,12 +35,38 @@ class SetField(TypedDict):
 class SetAward(TypedDict):
     do: Literal["award"]
     nth: int
-    part: AwardPart
+    award: AwardForm
+
+
+class AddAbsence(TypedDict):
+    do: Literal["absence"]
+    first: str  # the reasons of two awards
+    last: str
+    recipients: list[str]
+
+
+class SetBound(TypedDict):
+    do: Literal["bound"]
+    key: str
+    bound: Bound
     text: str
 
 
+class SetPick(TypedDict):
+    do: Literal["pick"]
+    key: str
+    name: str
+    is_on: bool
+
+
+class SetRule(TypedDict):
+    do: Literal["rule"]
+    nth: int
+    rule: SimpleRule | None  # None removes it
+
+
 class SetText(TypedDict):
-    do: Literal["name", "label", "note", "rate", "gm", "give up"]
+    do: Literal["name", "label", "note", "rate", "gm", "give up", "approve", "template"]
     text: str
 
 
@@ -59,7 +87,20 @@ class Remove(TypedDict):
     do: Literal["remove"]
 
 
-Change = Add | MoveTo | SetField | SetAward | SetText | SetNumber | SetOption | Remove
+Change = (
+    Add
+    | MoveTo
+    | SetField
+    | SetAward
+    | AddAbsence
+    | SetBound
+    | SetPick
+    | SetRule
+    | SetText
+    | SetNumber
+    | SetOption
+    | Remove
+)
 
 
 class Ask(NamedTuple):

@@ -76,6 +76,7 @@ def block_at(analysis: Analysis, address: Address) -> BlockModel:
     """Unlike an offset, an address outlasts edits to the lines around it."""
     for source in analysis.document.parts()[1][int(address[0]) :][:1]:
         top = analysis.model_at(source.head.span.start)
+        top = top.priced() if source.head.kind == "template" else top
         return entry_at(top, address).inside if len(address) > 1 else top
     raise Refusal("That sheet is no longer in the file.")
 

@@ -6,32 +6,28 @@ from typing import Literal, NamedTuple
 from besm_dsl import rulesets
 from besm_dsl.base.diagnostics import Edit
 from besm_dsl.base.names import match_key
+from besm_dsl.ide.ledger import AwardForm, award_form, missable, words_for
 from besm_dsl.ide.typed_text import as_typed, hidden_words, sealed, whole_number
 from besm_dsl.project.built_in import built_in
 from besm_dsl.project.model import BlockModel
 from besm_dsl.semantics.resolve.settings import NAMED_BY
 from besm_dsl.syntax import edit, keys
-from besm_dsl.syntax.ast import Earned, Field
-from besm_dsl.syntax.quoting import free_text, one_line, recipient_text
-from besm_dsl.view.phrases import joined
+from besm_dsl.syntax.ast import Field, Range
+from besm_dsl.view.phrases import bounds_text, joined
 
-AwardPart = Literal["points", "skill points", "reason", "recipient"]
+Bound = Literal["least", "most"]
 
 KIND = "kind"  # stands for the head, which is no field
+RUN_BY = "Run by"  # a field of the GM's own, which the primer prints like any other
 
 _SHEET_SETTINGS = [
     key for key in keys.SETTINGS if keys.FIELDS[key].control and key not in ("count", "earned")
 ]
-_LIMITS = [key for key in keys.CAMPAIGN_SETTINGS if keys.FIELDS[key].control]
+_LEDGER = ("earned", "missed", "approved")
+_LIMITS = [key for key in keys.CAMPAIGN_SETTINGS if keys.FIELDS[key].control and key not in _LEDGER]
 _STORY = (*keys.PROSE, "secret")
 # However many lines give one of these, they mean one text or list, so they have one box.
 _JOINED = {"secret": "\n\n", "banned": ", "}
-_AWARD_PARTS: dict[AwardPart, str] = {
-    "points": "Points",
-    "skill points": "Skill points",
-    "reason": "What for",
-    "recipient": "Who gets it, if not everyone",
-}
 
 
 class MenuChoice(NamedTuple):
@@ -47,9 +43,9 @@ class FormInput(NamedTuple):
     help: str
     control: keys.Control
     text: str
-    items: Sequence[str] = ()  # of a list
+    items: Sequence[str] = ()  # of a list, or the two ends of a range
     choices: Sequence[MenuChoice] = ()
-    part: AwardPart | None = None
+    award: AwardForm | None = None
     is_own: bool = False  # its key is the player's, so it stays until it is removed
 
 
@@ -71,14 +67,18 @@ def fields_with(key: str, model: BlockModel) -> list[Field]:
 
 def form_of(model: BlockModel) -> list[Fieldset]:
     kind, fields = model.top.head.kind, [each for each in model.statements if isinstance(each, Field)]
-    looks = ("portrait", "color", *keys.DETAILS, *dict.fromkeys(e.key for e in fields if e.own))
+    own = [each.key for each in fields if each.own]
+    looks = ("portrait", "color", *keys.DETAILS, *own)
     sets: dict[str, Sequence[str]] = {"Looks and details": tuple(dict.fromkeys(looks)), "Story": _STORY}
     if len(model.address) > 1:
         if not (fields or (model.block and model.block.stands_alone)):
             return []
         sets["Templates"] = ["templates"]
     elif kind == "campaign":
-        sets = {"Rules and points": _SHEET_SETTINGS, "Limits": _LIMITS, "Awards": ["earned"]}
+        sets = {"The game": tuple(dict.fromkeys((RUN_BY, "description", *own, "secret")))}
+        sets |= {"Rules and points": _SHEET_SETTINGS, "Limits": _LIMITS, "Awards and approvals": _LEDGER}
+    elif kind == "template":
+        sets = {"Details": tuple(dict.fromkeys(("concept", "race", "occupation", "description", *own)))}
     else:
         settings = [*[KIND] * (kind != "mecha"), *_SHEET_SETTINGS, *["count"] * (kind == "npc"), "earned"]
         if model.environment.campaign:
@@ -88,7 +88,11 @@ def form_of(model: BlockModel) -> list[Fieldset]:
         sets["Rules and points"] = [key for key in settings if key != "earned"]
         sets["Awards"] = [key for key in settings if key == "earned"]
     inputs = {title: [each for key in sets[title] for each in _inputs(key, model)] for title in sets}
-    return [Fieldset(title, each, "portrait" in sets[title]) for title, each in inputs.items() if each]
+    return [
+        Fieldset(title, each, not {"portrait", RUN_BY}.isdisjoint(sets[title]))
+        for title, each in inputs.items()
+        if each
+    ]
 
 
 def _inputs(key: str, model: BlockModel) -> Iterator[FormInput]:
@@ -101,6 +105,15 @@ def _inputs(key: str, model: BlockModel) -> Iterator[FormInput]:
     title = spec.title or key[:1].upper() + key[1:]
     help_text = spec.help if spec.builder_help is None else spec.builder_help
     fields = fields_with(key, model)
+    if (key, model.top.head.kind) == ("description", "campaign"):
+        title, help_text = "The pitch", "What the game is about. It opens the invitation."
+    if key in _LEDGER:
+        # The last stands for one that is yet to be made.
+        reasons = [MenuChoice(each, each) for each in missable(model)] * (control == "absence")
+        for nth, line in enumerate([*fields, *[None] * (control == "award" or bool(reasons))]):
+            award = award_form(line) if control == "award" else None
+            yield FormInput(key, nth, title, "", control, words_for(line) if line else "", (), reasons, award)
+        return
     if control in ("one", "several") and not choices and not fields:
         return
     if control == "one" and choices and key != "rules":
@@ -108,51 +121,38 @@ def _inputs(key: str, model: BlockModel) -> Iterator[FormInput]:
     if not fields and len(model.address) == 1 and key in model.environment.settings.fields:
         fields = [model.environment.settings.fields[key]]
     titles = {match_key(choice.value): choice.value for choice in choices}
-    is_one_box = key in _JOINED or not spec.repeats
-    for nth, group in enumerate([fields] if is_one_box else [*([each] for each in fields), []]):
-        field, text = group[0] if group else None, _JOINED.get(key, "").join(e.text for e in group)
-        if control == "award" and (not field or isinstance(field.value, Earned)):
-            yield from _award_inputs(model, nth)
-            continue
-        if field and key not in _JOINED:
-            text = as_typed(field.text, field.text_span) if control in keys.WORD_CONTROLS else field.text
-        if control == "one":
-            text = titles.get(match_key(text), text or (rulesets.DEFAULT if key == "rules" else ""))
-        elif control == "number" and field and isinstance(field.value, int):
-            text = str(field.value)
-        elif control == "color":
-            text = (model.block and model.block.color) or ""
-        items = [titles.get(match_key(item.text), item.text) for each in group for item in each.items]
-        said = joined(
-            (help_text, hidden_words(field.secrets, text) if field and key != "secret" else ""), " "
-        )
-        yield FormInput(key, nth, title, said, control, text, items, choices, is_own=key not in keys.FIELDS)
+    field, text = next(iter(fields), None), _JOINED.get(key, "").join(each.text for each in fields)
+    if field and key not in _JOINED:
+        text = as_typed(field.text, field.text_span) if control in keys.WORD_CONTROLS else field.text
+    if control == "one":
+        text = titles.get(match_key(text), text or (rulesets.DEFAULT if key == "rules" else ""))
+    elif control == "number" and field and isinstance(field.value, int):
+        text = str(field.value)
+    elif control == "color":
+        text = (model.block and model.block.color) or ""
+    named = ((model.environment.rule_in(key, e.text), e.text) for each in fields for e in each.items)
+    items = [rule.title if rule else titles.get(match_key(typed), typed) for rule, typed in named]
+    if control == "range":
+        items = ["" if each is None else str(each) for each in _range_in(fields)]
+    said = joined((help_text, hidden_words(field.secrets, text) if field and key != "secret" else ""), " ")
+    is_own = key not in (*keys.FIELDS, RUN_BY)
+    yield FormInput(key, 0, title, said, control, text, items, choices * (control == "one"), is_own=is_own)
 
 
-def _award_parts(model: BlockModel, nth: int) -> dict[AwardPart, str]:
-    for award in (each.value for each in fields_with("earned", model)[nth:][:1]):
-        if isinstance(award, Earned):
-            points, skills, reason = award.points or "", award.skill_points or "", award.reason
-            parts = (str(points), str(skills), reason.text if reason else "", award.recipient)
-            return dict(zip(_AWARD_PARTS, parts, strict=True))
-    return dict.fromkeys(_AWARD_PARTS, "")
+def _range_in(fields: list[Field]) -> Range:
+    return next((each.value for each in fields if isinstance(each.value, Range)), Range(None, None))
 
 
-def _award_inputs(model: BlockModel, nth: int) -> Iterator[FormInput]:
-    for part, text in _award_parts(model, nth).items():
-        if text or part != "recipient" or model.top.head.kind == "campaign":
-            control: keys.Control = "number" if part.endswith("points") else "line"
-            yield FormInput("earned", nth, _AWARD_PARTS[part], "", control, text, part=part)
+def range_with(model: BlockModel, key: str, bound: Bound, text: str) -> str:
+    """Write a range with one end changed. One with no ends is empty."""
+    least, most = _range_in(fields_with(key, model))._replace(**{bound: whole_number(text)})
+    return "" if least is most is None else bounds_text(Range(least, most))
 
 
-def award_with(model: BlockModel, nth: int, part: AwardPart, text: str) -> str | None:
-    """Write an award with one part changed. One with nothing left is None."""
-    parts = _award_parts(model, nth) | {part: sealed(one_line(text))}
-    points, skills = (whole_number(parts[each], is_signed=True) or 0 for each in ("points", "skill points"))
-    amounts = joined((f"{points} CP" * bool(points or not skills), f"{skills} SP" * bool(skills)), ", ")
-    recipient = recipient_text(parts["recipient"]) if part == "recipient" else parts["recipient"]
-    rest = (recipient and f"for {recipient}", parts["reason"] and f"-- {free_text(parts['reason'])}")
-    return joined((amounts, *rest), " ") if any(parts.values()) else None
+def list_with(model: BlockModel, key: str, name: str, *, is_on: bool) -> str:
+    """Write a list with one name put in or taken out, under whatever spelling it has there."""
+    shown = next(_inputs(key, model)).items
+    return ", ".join((*(each for each in shown if match_key(each) != match_key(name)), *[name] * is_on))
 
 
 def field_edits(model: BlockModel, key: str, nth: int, text: str | None) -> list[Edit]:
@@ -160,7 +160,7 @@ def field_edits(model: BlockModel, key: str, nth: int, text: str | None) -> list
         return [edit.set_kind(model.top.head, text)]
     spec, fields = keys.FIELDS.get(key), fields_with(key, model)
     own, others = fields[nth:][:1], fields[1:] if key in _JOINED else []
-    if text is None or (spec and not text.strip()):
+    if text is None or ((spec or key == RUN_BY) and not text.strip()):
         return [*map(edit.remove, own + others)]
     text = str(whole_number(text)) if spec and spec.control == "number" else sealed(text)
     return [edit.set_field(model.source, key, text, nth), *map(edit.remove, others)]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import count, islice
 
 from besm_dsl.base.diagnostics import Code
+from besm_dsl.base.names import match_key
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.ide.choices import Naming, box_of, homes_of, naming_of
 from besm_dsl.ide.clicks import Add, Ask, Edited
@@ -21,7 +22,8 @@ from besm_dsl.reference.options import needed_options
 from besm_dsl.rules import vocabulary
 from besm_dsl.rules.rule import Rule, is_constant
 from besm_dsl.syntax import edit
-from besm_dsl.syntax.quoting import entry_text, one_line
+from besm_dsl.syntax.quoting import entry_text, field_text, one_line
+from besm_dsl.syntax.rule_ast import Definition
 from besm_dsl.view.phrases import joined
 
 _MOST_GROWTH = 12
@@ -207,6 +209,21 @@ def given_up(analysis: Analysis, address: Address, purchase_id: str) -> Edited:
             addition = edit.add_entry(model.source, line, f"{entry.kind}s")
             return Edited(edit.apply(addition.span.source.text, [addition]))
     raise Refusal("That entry is no longer on the sheet.")
+
+
+def with_template(analysis: Analysis, name: str) -> Edited:
+    """Start an empty template at the end of a file."""
+    if not match_key(name) or analysis.environment_at(0).template(name):
+        raise Refusal("A template needs a name, and one that no other has.")
+    text, parts = analysis.document.source.text.rstrip(), analysis.document.parts()[1]
+    return Edited(f"{text}\n\ntemplate: {field_text('template', sealed(name))}\n", [str(len(parts))])
+
+
+def without_template(analysis: Analysis, address: Address) -> Edited:
+    """A house rule or a campaign's setting that stands below its head is not its own, and stays."""
+    head, lines = block_at(analysis, address).top
+    own = [head, *(each for each in lines if not isinstance(each, Definition))]
+    return Edited(edit.without_all(analysis.document.source.text, own))
 
 
 def moved(analysis: Analysis, address: Address, into: Address, before: Address | None) -> Edited:

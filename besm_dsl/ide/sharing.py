@@ -8,6 +8,7 @@ from besm_dsl.base.diagnostics import Code, Diagnostic, Edit
 from besm_dsl.base.names import match_key
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.base.source import Source, Span
+from besm_dsl.ide.recipients import absent_marked
 from besm_dsl.syntax import edit, keys
 from besm_dsl.syntax.ast import Document, Entry, Field, Statement, definitions_in
 from besm_dsl.syntax.parser import parse
@@ -30,15 +31,15 @@ def _is_about_award(problem: Diagnostic) -> bool:
 
 
 def public_text(
-    source: Source, left_out: Counter[str], readers: Collection[str], *, with_sheets: bool = False
+    source: Source, left_out: Counter[str], readers: Collection[str], keeps: Collection[str] = ()
 ) -> str:
     """Give what the sheets named in `readers` may see, and count in `left_out` what was taken, by its noun.
 
-    No picture is sent, so a portrait's line goes too.
+    `keeps` has the nouns of what may stay. A portrait's line goes unless its picture is sent too.
     """
     finders: dict[str, Callable[[Document], Iterable[Edit]]] = {
         "NPC": partial(_sheets, ("npc",)),
-        "other sheet": partial(_sheets, () if with_sheets else keys.SHEET_HEADS),
+        "other sheet": partial(_sheets, keys.SHEET_HEADS),
         "secret": lambda document: (_with_margin(each.span) for each in secrets_in(document.source)[0]),
         "private reason": lambda document: map(_with_margin, private_reasons(document.source, readers)),
         "comment": comments_out,
@@ -46,10 +47,10 @@ def public_text(
     }
     document = parse(source)
     for noun, find in finders.items():
-        if edits := list(find(document)):
+        if noun not in keeps and (edits := list(find(document))):
             left_out[noun] += len(edits)
             document = parse(Source(source.path, edit.apply(document.source.text, edits)))
-    return document.source.text.lstrip("\n")
+    return edit.apply(document.source.text, absent_marked(document, readers)).lstrip("\n")
 
 
 def comments_out(document: Document) -> list[Edit]:

@@ -13,6 +13,7 @@ from besm_dsl.rules.keys import Kind
 from besm_dsl.rules.rule import Rule
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.semantics.environment import Environment, Reporter
+from besm_dsl.semantics.evaluate.build_sheet import evaluate
 from besm_dsl.semantics.policy import Policy
 from besm_dsl.semantics.resolve.blocks import resolve
 from besm_dsl.semantics.resolve.model import ResolvedBlock, ResolvedEntry
@@ -119,6 +120,17 @@ class BlockModel(NamedTuple):
         titles = {found.title for name in names if (found := ruleset.entry_anywhere(name, "attribute"))}
         purchases = self.sheet.block.walk() if self.sheet and titles else ()
         return [each for each in purchases if each.name in titles]
+
+    def priced(self) -> "BlockModel":
+        """Give a template as it would be on a character with nothing else, so that its entries have costs."""
+        rules, source = self.environment, self.top._replace(head=self.top.head._replace(kind="npc"))
+        environment = Environment(rules.ruleset, rules.templates, npcs=rules.npcs)
+        settings = rules.settings.without(keys.where(reaches_npcs=False))._replace(addressed=())
+        with suppress(PastQuota):
+            resolved = resolve(source, environment, settings, Reporter())
+            sheet, rules = evaluate(resolved, Reporter()).sheet, rules._replace(settings=settings)
+            return self._replace(environment=rules, resolved=resolved.block, sheet=sheet, block=sheet.block)
+        return self
 
     def reread(self, text: str) -> "BlockModel":
         """Give the same sheet after an edit of its entries. It is resolved, but has no figures."""

@@ -1,6 +1,6 @@
 """Words what changed in sheets, as parts for Markdown and plain text alike."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from besm_dsl.base.numbers import counted, magnitude, show_number
@@ -39,7 +39,11 @@ def _summary(sheets: Sequence[SheetChanges]) -> str:
 
 def _sheet(sheet: SheetChanges, shown_path: Callable[[Path], str]) -> Iterator[Part]:
     yield Heading(with_aside(sheet.name, "" if sheet.status == "changed" else sheet.status), 2)
-    lines = [*_errors(sheet, shown_path), *_facts(sheet)]
+    yield from sheet_parts(sheet, _errors(sheet, shown_path))
+
+
+def sheet_parts(sheet: SheetChanges, errors: Iterable[Line] = ()) -> Iterator[Part]:
+    lines = [*errors, *_facts(sheet)]
     if not sheet.blocks or sheet.status == "deleted":
         yield Paragraph((*lines, *(line for own in sheet.blocks[:1] for line in _points(own))))
         return

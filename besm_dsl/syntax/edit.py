@@ -194,6 +194,9 @@ def set_field(block: Block, key: str, text: str, nth: int = 0) -> Edit:
     if key in keys.PROSE or key == "secret":
         first = block.head if isinstance(block, SheetSource) else next(iter(_statements(block)), None)
         return _line_after(block, next(reversed(_statements(block)), None), line, like=first)
+    # Awards keep their order, by which a run of them is missed.
+    if key in keys.REPEATABLE and (same := [each for each in fields if each.key == key and not each.own]):
+        return _line_after(block, same[-1], line)
     leading = [each for index, each in enumerate(fields) if _statements(block)[index] is each]
     if key in keys.TEMPLATE_SETTINGS and isinstance(block, SheetSource) and block.head.kind == "campaign":
         leading = list(takewhile(lambda each: not may_follow_template(each), leading))
@@ -226,6 +229,14 @@ def remove(statement: Statement) -> Edit:
         bullet = before.rstrip().endswith(tuple(_BULLETS))
         return Edit(Span(source, line_start + len(before.rstrip()) - 1 if bullet else span.start, end), "")
     return Edit(span._replace(start=line_start + len(before.rstrip(f",; {_BULLETS}"))), "")
+
+
+def without_all(text: str, statements: Iterable[Statement]) -> str:
+    """Take out several statements, some of which may share a line, and the lines that are then empty."""
+    spans = [whole_span(each) for each in statements]
+    marked = apply(text, (Edit(span, "\0") for span in spans))
+    marked = re.sub(f"(?m)^[ {_BULLETS}]*\0[\0,; {_BULLETS}]*(?:\n|\\Z)", "", marked)
+    return re.sub("[,; ]*\0[\0,; ]*$|\0[,; ]*", "", marked, flags=re.MULTILINE)
 
 
 def lift(entry: Entry) -> tuple[Edit, str]:

@@ -12,7 +12,9 @@ Form: TypeAlias = Literal[
     "amount", "range", "names", "award", "approval", "absence", "word", "text", "detail", "prose"
 ]
 # How the builder edits a field.
-Control: TypeAlias = Literal["line", "prose", "number", "award", "one", "several", "color", "picture"]
+Control: TypeAlias = Literal[
+    "line", "prose", "number", "range", "award", "approval", "absence", "one", "several", "color", "picture"
+]
 
 WORD_CONTROLS = ("line", "prose")
 PARSED_FORMS = ("amount", "range", "names", "award", "approval", "absence")
@@ -59,6 +61,7 @@ _SPECS = (
               kinds=("switch",), noun="optional rule", is_carried=True),
     FieldSpec("templates", "sheet", "names", "several",
               "Templates to add, at their usual price. An npc may also name another npc.",
+              builder_help="Added at their usual price. Those of a campaign go to every player.",
               players_may_set=True, reaches_npcs=False),
     FieldSpec("earned", "sheet", "award", "award",
               "Points won in play, such as 2 CP, 3 SP -- the harbor job.",
@@ -71,10 +74,10 @@ _SPECS = (
               "How many of this npc there are. Each has its own Health.",
               example="6", most=limits.COPIES, players_may_set=True),
 
-    FieldSpec("stat range", "campaign", "range", "line", "The lowest and highest stat, such as 2 to 9.",
-              example="2 to 9", reaches_npcs=False),
-    FieldSpec("stat points", "campaign", "range", "line", "What may be spent on stats, such as at most 20.",
-              example="at most 20", reaches_npcs=False),
+    FieldSpec("stat range", "campaign", "range", "range", "The lowest and highest stat, such as 2 to 9.",
+              builder_help="", title="Each stat", example="2 to 9", reaches_npcs=False),
+    FieldSpec("stat points", "campaign", "range", "range", "What may be spent on stats, such as at most 20.",
+              builder_help="", title="Points spent on stats", example="at most 20", reaches_npcs=False),
     FieldSpec("max level", "campaign", "amount", "number",
               "The highest level at which an attribute may be bought.",
               example="4", reaches_npcs=False),
@@ -87,11 +90,12 @@ _SPECS = (
     FieldSpec("npc folders", "campaign", "names", None, "Folders that may hold NPCs, besides npcs/."),
     FieldSpec("gm prices", "campaign", "word", "one",
               "allowed lets players use GM price, and take what needs approval.",
+              builder_help="If they are allowed, players set their own, and nothing needs your approval.",
               title="GM prices", choices=("allowed", "not allowed"), default="not allowed"),
-    FieldSpec("approved", "campaign", "approval", "line",
+    FieldSpec("approved", "campaign", "approval", "approval",
               "Accepts one entry on one sheet, such as Teleport 2 (GM price 3) for Kit.",
               title="Approval", example="Teleport 2 (GM price 3) for Kaede", repeats=True),
-    FieldSpec("missed", "campaign", "absence", "line",
+    FieldSpec("missed", "campaign", "absence", "absence",
               'Awards that someone does not get, by their reasons: "the comet" to "the Queen" for Rin.',
               title="Missed awards", example='"first reason" to "last reason" for Kaede', repeats=True),
 

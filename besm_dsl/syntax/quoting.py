@@ -40,6 +40,11 @@ def fenced(text: str) -> str:
     return f'"""{text}"""'
 
 
+def escaped(text: str) -> str:
+    """Mark each word that could be taken for the start of a secret as only a word."""
+    return re.sub(_HIDES, r"\\\g<0>", text)
+
+
 def secret_text(words: str) -> str:
     """Write a secret in the form that may stand anywhere."""
     return "[[secret: " + re.sub(r"(?<=\[)(?=\[)|(?<=\])(?=\]|\Z)", " ", words) + "]]"

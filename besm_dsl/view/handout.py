@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from besm_dsl.view.phrases import joined
 from besm_dsl.view.rows import FieldRow, Rolling, ValueRow
-from besm_dsl.view.sheet import Panel
+from besm_dsl.view.sheet import EntryRow, Panel
+from besm_dsl.view.text_block import choices_of, unfolded
 
 
 class HouseRule(NamedTuple):
@@ -18,6 +20,14 @@ class Card(NamedTuple):
     price: str  # "12 points"
     stats: str  # "Body +2, Mind -1"
     panel: Panel
+
+    @property
+    def summary(self) -> str:
+        entries = (*self.panel.attributes, *self.panel.skills, *self.panel.defects)
+        held = (
+            each.heading + choices_of(each) for each, _ in unfolded(entries) if isinstance(each, EntryRow)
+        )
+        return joined((self.price, joined((self.stats, *held), ", ")), ": ")
 
 
 class Handout(NamedTuple):

@@ -31,5 +31,17 @@ def award_amount(award: Award) -> str:
     return ", ".join(f"{show_signed(points)} {unit}" for points, unit in amounts if points) or "+0 CP"
 
 
+def award_in_words(award: Award) -> str:
+    amounts = [(award.points, "point"), (award.skill_points, "skill point")]
+    return joined((counted(points, noun) for points, noun in amounts if points), " and ") or "0 points"
+
+
 def award_text(award: Award) -> str:
     return joined((award_amount(award), award.reason), ": ")
+
+
+def bounds_text(bounds: tuple[int | None, int | None] | None) -> str:
+    least, most = bounds or (None, None)
+    if least is None:
+        return "anything" if most is None else f"at most {most}"
+    return f"at least {least}" if most is None else f"{least} to {most}"

@@ -46,9 +46,9 @@ class SheetChanges:
             self.earned, self.withdrawn = list((has - had).elements()), list((had - has).elements())
 
     @property
-    def needs_review(self) -> bool:
+    def has_changed(self) -> bool:
         changes = (self.facts, self.earned, self.withdrawn, *(not each.is_empty for each in self.blocks))
-        return any((self.status != "changed", self.errors, *changes))
+        return any((self.status != "changed", *changes))
 
 
 def compare(
@@ -76,7 +76,7 @@ def compare(
     # A file that is too broken to show any sheet must not pass for unchanged.
     told = {error for each in found for error in each.errors}
     found += (SheetChanges(None, each) for each in new_doubts.values() if not told.issuperset(each.errors))
-    return [each for each in found if each.needs_review]
+    return [each for each in found if each.has_changed or each.errors]
 
 
 def _versions(file: str, analysis: Analysis, gm: bool) -> Iterator[Version]:

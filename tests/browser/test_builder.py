@@ -172,7 +172,7 @@ def test_a_campaigns_form_holds_the_settings_after_its_templates(file):
     look = campaign.look(0)
     shown = [(each["key"], each["text"]) for part in look["page"]["form"] for each in part["inputs"]]
     assert {
-        *(("earned", part) for part in ("3", "one", "2", "two")),
+        *(("earned", words) for words in ("3 points: one", "2 points: two")),
         ("templates", "Cat"),
         ("points", "30"),
     } <= set(shown)
@@ -243,6 +243,7 @@ def test_a_new_character_is_legal_and_has_no_filler(file, edition, items):
         "edition": edition,
         "points": "50",
         "genre": "",
+        "count": "",
         "items": items,
     }
     written = file.call("new_sheet", None, wish)

@@ -72,7 +72,15 @@ def test_a_size_that_is_typed_as_a_field_is_edited():
 
 @pytest.mark.parametrize("typed", ["-3", "abc", "40.5"])
 def test_what_is_no_number_of_points_is_refused_by_name(typed):
-    wish = {"kind": "character", "name": "", "edition": "classic", "points": typed, "genre": "", "items": []}
+    wish = {
+        "kind": "character",
+        "name": "",
+        "edition": "classic",
+        "points": typed,
+        "genre": "",
+        "count": "",
+        "items": [],
+    }
     for attempt in (
         lambda: File(HEAD).click(TOP, "field", key="points", text=typed),
         lambda: File.call("new_sheet", None, wish),
@@ -83,13 +91,14 @@ def test_what_is_no_number_of_points_is_refused_by_name(typed):
 
 def test_an_award_is_a_number_and_a_reason():
     sheet = File(HEAD)
-    for part, text in (("reason", "the harbor job"), ("points", "3"), ("skill points", "2")):
-        sheet.click(TOP, "award", nth=0, part=part, text=text)
+    award = {"points": "3", "skill_points": "2", "reason": "the harbor job", "recipients": []}
+    sheet.click(TOP, "award", nth=0, award=award)
     assert "earned: 3 CP, 2 SP -- the harbor job\n" in sheet.text
     assert sheet.page["group"]["purses"][0]["available"] == "43"
-    for part in ("points", "reason", "skill points"):
-        sheet.click(TOP, "award", nth=0, part=part, text="")
-    assert sheet.text == HEAD
+    first, blank = sheet.page["form"][-1]["inputs"]
+    assert (first["award"], first["text"]) == (award, "3 points and 2 skill points: the harbor job")
+    with pytest.raises(ValueError, match="how many points"):
+        sheet.click(TOP, "award", nth=1, award=blank["award"])
 
 
 def test_an_edition_that_would_break_the_sheet_needs_consent():

@@ -93,11 +93,14 @@ def test_a_link_of_format_1_keeps_opening(file):
         (packed(b"[" * 100_000), "broken"),
         (packed(b'{"../a.besm": ""}'), "broken"),
         (packed(b'{"a.besm": 1}'), "broken"),
-        (packed(b"{}", "2"), "newer version"),
+        (packed(b"{}", "2"), "broken"),
+        (packed(b'[{"a.besm": ""}, [{"a.besm": ["x", -1]}, {}, true]]', "2"), "broken"),
+        (packed(b'[{"a.besm": ""}, [{}, {"x": 1}, true]]', "2"), "broken"),
+        (packed(b"{}", "3"), "newer version"),
         (packed(b" " * 20_000_000), "more than a link may"),
         ("1." + "A" * 70_000, "more than a link may"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_a_bad_link_is_refused(file, fragment, reason):
     with pytest.raises(ValueError, match=reason):
@@ -116,7 +119,8 @@ def test_a_sheet_is_saved_whole_with_only_what_it_needs(file):
     archive = ZipFile(BytesIO(b64decode(saved["data"])))
     names = archive.namelist()
     assert not any(b"plot" in archive.read(name) for name in names)
-    assert (saved["name"], sorted(names)) == ("aya.zip", ["campaign.besm", "more.besm", "players/aya.besm"])
+    assert saved["name"] == "aya.zip"
+    assert sorted(names) == ["besmc-origin.json", "campaign.besm", "more.besm", "players/aya.besm"]
 
 
 def test_files_read_as_people_save_them(file):

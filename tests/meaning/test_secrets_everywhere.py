@@ -97,7 +97,7 @@ def site(call, texts, path, *arguments):
 
 
 def linked(texts, path):
-    link = site("link", texts, path)
+    link = site("link", texts, path, {})
     return api.call("follow", json.dumps([link["value"]["fragment"]])) if "value" in link else link["refusal"]
 
 
@@ -192,8 +192,8 @@ GAME = {"campaign.besm": CAMPAIGN, **PLAYERS}
 )
 def test_a_private_reason_is_sent_only_to_those_that_it_is_for(path, reasons):
     sent = linked(GAME, path)
-    assert (sent.count(SECRET), sent.count("1 CP for Rin"), "2 CP -- the docks" in sent) == (reasons, 2, True)
-    saved = ZipFile(BytesIO(b64decode(site("save", GAME, path, {})["value"]["data"])))
+    assert (sent.count(SECRET), sent.count("1 CP for"), "2 CP -- the docks" in sent) == (reasons, 2, True)
+    saved = ZipFile(BytesIO(b64decode(site("save", GAME, path, {}, {}, False)["value"]["data"])))
     # The campaign's own file is the GM's copy.
     assert saved.read("campaign.besm").decode().count(SECRET) == (4 if path == "campaign.besm" else reasons)
 

@@ -1,13 +1,15 @@
 import { useEffect } from "preact/hooks";
 import { route } from "./routes";
 import { Home } from "./screens/Home";
-import { Arriving, Destination } from "./screens/Arriving";
+import { Arriving } from "./screens/Arriving";
 import { Deleting } from "./screens/Deleting";
 import { NewSheet } from "./screens/NewSheet";
 import { Banners, Passing } from "./screens/Notices";
+import { Primer } from "./screens/Primer";
+import { Questions } from "./screens/Questions";
 import { Workbench } from "./screens/Workbench";
-import { undecided } from "./store/arrivals";
-import { files } from "./store/folders";
+import { campaignOver, files } from "./store/folders";
+import { isReadOnly } from "./store/origins";
 import { isLoaded } from "./store/shelf";
 
 function Screen() {
@@ -17,6 +19,8 @@ function Screen() {
   if (!isLoaded.value) return null;
   if (screen === "link") return <Arriving key={first} fragment={first} />;
   if (screen === "new") return <NewSheet key={second} kind={first === "npc" ? "npc" : "character"} campaign={file} />;
+  const campaign = file && (screen === "primer" || isReadOnly(file)) && campaignOver(file);
+  if (campaign) return <Primer key={campaign.id} campaign={campaign} />;
   if (screen === "edit" && file) return <Workbench key={file.id} file={file} tab={second} />;
   return <Home />;
 }
@@ -25,7 +29,7 @@ export const App = () => (
   <>
     <Banners />
     <Screen />
-    {undecided.value[0] && <Destination {...undecided.value[0]} />}
+    <Questions />
     <Deleting />
     <Passing />
   </>

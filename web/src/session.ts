@@ -8,9 +8,11 @@ import { createState, createView } from "./editor/editor";
 import { marksOf } from "./editor/marks";
 import { python, type Change, type Edited, type Folder, type Look, type TextEdit } from "./engine/python";
 import { go } from "./routes";
-import { filesBeside, folderOf } from "./store/folders";
+import { campaignOver, filesBeside, folderOf, isSheet } from "./store/folders";
+import { SITTING_MS, withPresent } from "./store/history";
 import { moveMarks } from "./store/marks";
 import { pendingCount, settled, track } from "./store/pending";
+import { followRename } from "./store/renaming";
 import { keep, shelf, type Kept } from "./store/shelf";
 import { attempt, messageOf, notify, toast } from "./ui/notices";
 import { lastEdit } from "./ui/TextField";
@@ -44,6 +46,7 @@ export class Session {
   readonly scrolled = new Map<string, number>();
   readonly close: () => void;
   private isLooking = false;
+  private hasEdited = false;
   /** The box that made the last change, and the text before its first keystroke. */
   private typing: { box: Element; base: Text } | null = null;
   private readonly latestKeys = new WeakMap<Element, Change>();
@@ -55,9 +58,12 @@ export class Session {
     this.folder = folderOf(opened, filesBeside(opened));
     this.view = createView(createState(opened.text, () => this.folder, this.onChange));
     const stop = effect(() => this.follow(this.file));
+    addEventListener("focusout", this.settleName);
     this.close = () => {
       this.withdrawUndo();
+      removeEventListener("focusout", this.settleName);
       void settled().then(() => {
+        this.settleName();
         stop();
         this.view.destroy();
       });
@@ -153,10 +159,24 @@ export class Session {
     this.lastInverse = changes.invert(startState.doc);
     if (this.offered && overlap(this.offered.changes, changes)) this.withdrawUndo();
     if (this.offered) this.offered.changes = this.offered.changes.map(changes, true);
-    if (text !== shelf.peek().get(this.opened.id)?.text) keep(this.opened.id, { text, changed: Date.now() });
+    const file = shelf.peek().get(this.opened.id);
+    if (file && text !== file.text) {
+      const isNewSitting = !this.hasEdited || Date.now() - file.changed > SITTING_MS;
+      keep(file.id, { text, changed: Date.now(), ...(isNewSitting && { history: withPresent(file) }) });
+      this.hasEdited = true;
+    }
     this.canUndo.value = undoDepth(state) > 0;
     this.canRedo.value = redoDepth(state) > 0;
   };
+
+  private formerName({ summary }: Look) {
+    const { called, summary: before } = this.file;
+    const isRenamed = before && before.name !== summary.name && isSheet(this.file) && campaignOver(this.file);
+    return called ?? (isRenamed ? before.name : undefined);
+  }
+
+  /** A name that is half typed may be another player's, so the campaign learns of it only when typing ends. */
+  private readonly settleName = () => attempt(followRename(this.opened));
 
   private withdrawUndo() {
     if (toast.peek() === this.offered?.toast) toast.value = null;
@@ -204,7 +224,8 @@ export class Session {
           this.fault.value = "";
         });
         if (JSON.stringify(look.summary) !== JSON.stringify(this.file.summary))
-          keep(this.opened.id, { summary: look.summary });
+          keep(this.opened.id, { summary: look.summary, called: this.formerName(look) });
+        if (!document.activeElement?.matches("input, textarea") && !this.view.hasFocus) this.settleName();
         if (look.problems.some((problem) => problem.is_question)) this.weighSoon(look, folder);
       } catch (error) {
         this.fault.value = messageOf(error);

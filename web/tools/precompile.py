@@ -18,7 +18,15 @@ def call(name: str, *arguments: object) -> dict:
 
 
 def checked_sheet(edition: str) -> dict:
-    wish = {"kind": "character", "name": "Trial", "edition": edition, "points": "", "genre": "", "items": []}
+    wish = {
+        "kind": "character",
+        "name": "Trial",
+        "edition": edition,
+        "points": "",
+        "genre": "",
+        "count": "",
+        "items": [],
+    }
     text = call("new_sheet", None, wish)["text"] + "\nSpede 2\ndefine attribute Luck { cost: 2 }"
     folder = {"path": "a.besm", "texts": {"a.besm": text}, "pictures": {}}
     call("look", folder, 0)

@@ -23,24 +23,13 @@ from besm_dsl.render.pdf.rows import (
 from besm_dsl.render.pdf.sections import Area, PageSection
 from besm_dsl.render.pdf.text import Run, joined, one_line
 from besm_dsl.render.pdf.theme import STANDARD, Theme
-from besm_dsl.rules import vocabulary
 from besm_dsl.semantics.sheet import Sheet
 from besm_dsl.view.lineup import Lineup, lineups_of
+from besm_dsl.view.party import cell_of, columns_for
 from besm_dsl.view.phrases import with_aside
-from besm_dsl.view.rows import FieldRow, Rolling, ValueRow
+from besm_dsl.view.rows import FieldRow, Rolling
 from besm_dsl.view.sheet import EntryRow, Panel, SheetView, view_of
 
-_COLUMNS = {
-    vocabulary.ACV: "ACV",
-    vocabulary.DCV: "DCV",
-    vocabulary.INITIATIVE: "Init.",
-    vocabulary.ACTIONS: "Actions",
-    vocabulary.HEALTH: "Health",
-    vocabulary.ENERGY: "Energy",
-    vocabulary.SHOCK: "Shock",
-    vocabulary.ARMOR: "Armor",
-    vocabulary.FIELD_LOSS: "Force field",
-}
 _LONGEST_NOTE = 200
 _NAME_WIDTH = 118.0
 _NARROWEST_FIGURE = 20.0
@@ -72,14 +61,9 @@ def _name_runs(view: SheetView, theme: Theme) -> list[Run]:
     return [(view.name + " ", theme.name), (view.badge, theme.accented(theme.small_bold))]
 
 
-def _figure(panel: Panel, key: str) -> ValueRow | None:
-    return panel.figures.get(key) or panel.value(key)
-
-
 def _roster(views: Sequence[SheetView], area: Area) -> list[PageSection]:
-    """A column that nobody has a figure for is left out."""
     theme, panels = area.theme, [(view, panel) for view in views for panel in (view.main, *view.panels)]
-    titles = {key: title for key, title in _COLUMNS.items() if any(_figure(p, key) for _, p in panels)}
+    titles = columns_for([panel for _, panel in panels])
     widths = [max(one_line((each, theme.fine_bold)).width + 3, _NARROWEST_FIGURE) for each in titles.values()]
     *lefts, end = starts_of(widths, 2, _NAME_WIDTH + 1)
     columns = [TableColumn(*each, "center") for each in zip(lefts, widths, titles.values(), strict=True)]
@@ -90,7 +74,7 @@ def _roster(views: Sequence[SheetView], area: Area) -> list[PageSection]:
         depth, copies = int(panel is not view.main), f" ×{panel.copies}" * (panel.copies > view.main.copies)
         left = indent_of(depth)
         name = [(panel.title + copies, theme.body)] if depth else _name_runs(view, theme)
-        cells = (_figure(panel, key) for key in titles)
+        cells = (cell_of(panel, key) for key in titles)
         figures = ([(each.text, theme.name) if each else ("–", theme.fine)] for each in cells)
         attack: list[Run] = []
         if best := panel.best_attack:

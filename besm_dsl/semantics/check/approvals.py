@@ -66,14 +66,14 @@ def _prices(entry: ResolvedEntry) -> list[str]:
     ]
 
 
-def approving_line(entry: EvaluatedEntry, sheet: str) -> str:
+def approval_of(entry: EvaluatedEntry, sheet: str) -> str:
     bought, worth = entry.resolved, entry.purchase.list_cost
     items = [*map(_option_text, bought.options), *_prices(bought)]
     # With no level to bound what it holds, its worth by the rules must be part of the bargain.
     if bought.contents and bought.level is None and worth and worth.number is not None:
         items.insert(len(bought.options), f"{show_number(worth.number)} points")
     text = entry_text(bought.name, bought.level, _label_of(bought), items)
-    return f"approved: {text} for {recipient_text(sheet)}"
+    return f"{text} for {recipient_text(sheet)}"
 
 
 def approval_of_value(check: Check, block: EvaluatedBlock, sheet: ResolvedSheet) -> tuple[bool, str]:
@@ -84,15 +84,17 @@ def approval_of_value(check: Check, block: EvaluatedBlock, sheet: ResolvedSheet)
     if rule is None or not isinstance(value, int):
         return False, ""
     given = (each for each in sheet.settings.approved if match_key(each.name) in rule.spellings)
-    line = f"approved: {rule.title} {value} for {recipient_text(sheet.name)}"
+    line = f"{rule.title} {value} for {recipient_text(sheet.name)}"
     return any(each.level and each.level.number == value for each in given), line
 
 
 def with_approval(warning: Diagnostic, line: str) -> Diagnostic:
     """Add to a warning's hint the line that would end it, if there is one."""
-    offer = line and f"your GM can approve it with this line in the campaign: {line}"
+    offer = line and f"your GM can approve it with this line in the campaign: approved: {line}"
     hint = "; ".join(filter(None, (warning.hint, offer)))
-    return warning._replace(hint=hint, advice=warning.advice or "ask your GM whether it may stay")
+    return warning._replace(
+        hint=hint, advice=warning.advice or "ask your GM whether it may stay", approval=line
+    )
 
 
 def _option_text(option: ResolvedOption) -> str:

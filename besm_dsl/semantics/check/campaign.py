@@ -8,7 +8,7 @@ from besm_dsl.base.names import listed, match_key
 from besm_dsl.base.numbers import Number, show_number
 from besm_dsl.base.source import Source, Span
 from besm_dsl.rules.rule import Rule
-from besm_dsl.semantics.check.approvals import Approvals, approving_line, with_approval
+from besm_dsl.semantics.check.approvals import Approvals, approval_of, with_approval
 from besm_dsl.semantics.evaluate.results import EvaluatedBlock, EvaluatedEntry, EvaluatedSheet, Stack
 from besm_dsl.semantics.policy import Policy
 from besm_dsl.semantics.resolve.model import ResolvedEntry, ResolvedSheet
@@ -41,11 +41,10 @@ def of_entries(
         for warning in advice.get(entry.resolved.number, ()):
             # One level may be past several bounds, and the first is enough.
             if not any(each.span == warning.span == entry.resolved.level_span for each in problems):
-                problems.append(
-                    with_approval(warning, approving_line(entry, sheet.name) if authority else "")
-                )
+                problems.append(with_approval(warning, approval_of(entry, sheet.name) if authority else ""))
         if problems and not approvals.take(entry, rule):
-            yield from problems
+            line = approval_of(entry, sheet.name) if authority else ""
+            yield from (each._replace(approval=line) for each in problems)
     if authority:
         yield from _gm_values(sheet, authority)
 
@@ -126,9 +125,8 @@ def _without_approval(entry: EvaluatedEntry, sheet: str, authority: Authority) -
         found.append((Code.NEEDS_APPROVAL, resolved.span, message))
     for code, span, message in found:
         if span.source not in authority.sources:
-            hint = (
-                f"remove it, or ask your GM to add this line to the campaign: {approving_line(entry, sheet)}"
-            )
+            line = f"approved: {approval_of(entry, sheet)}"
+            hint = f"remove it, or ask your GM to add this line to the campaign: {line}"
             yield Diagnostic(code, span, message, hint, authority.note)
 
 

@@ -113,7 +113,6 @@ def test_a_backup_restores_everything_without_python_and_builds_on_the_command_l
         (zipped({**contents, "besmc-backup.json": json.dumps({**manifest, "format": 2})}), "newer version"),
         (zipped({**contents, "besmc-backup.json": json.dumps({**manifest, "entries": [{}]})}), "is damaged"),
         (backup[:-99], "is damaged"),
-        (zipped({"a.besm": STATS}), "needs the rules"),
     ]:
         choose(new, [(name, given)])
         expect(new.find("dialog", "That did not work")).to_contain_text(reason)

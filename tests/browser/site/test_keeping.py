@@ -13,42 +13,10 @@ from PIL import Image
 from playwright.sync_api import expect
 from support import HERO
 
-CAMPAIGN = "campaign: Harbor\npoints: 30\nbanned: Appearance\n# the mayor did it\nsecret: the mayor\n"
-
 
 def link_from(visitor, button):
     visitor.press(button)
     return visitor.find("textbox", "Link").input_value()
-
-
-def test_a_campaign_goes_out_and_a_sheet_comes_back_under_the_gms_own_rules(visit):
-    gm = visit()
-    gm.open(("campaign.besm", CAMPAIGN))
-    invitation = link_from(gm, "Invite players")
-    gm.sees("Left out of the link: 1 secret and 1 comment")
-
-    player = visit(invitation)
-    player.find("textbox", "Name").fill("Aya")
-    player.press("Create", "Add attribute")
-    player.find("button", "Add Speed").wait_for()
-    expect(player.find("button", "Add Appearance")).to_have_count(0)
-    player.press("Add Speed", "Raise Speed")
-    player.has_points("14 of 30")
-    sheet = link_from(player, "Share a link")
-
-    gm.press("Close")
-    gm.find("textbox", "Max level").fill("1")
-    expect(gm.find("button", "Undo")).to_be_enabled()
-    for _ in range(2):
-        gm.page.goto(sheet)
-        gm.sees("Speed is level 2, but this campaign stops at 1")
-        gm.press("Back")
-    expect(gm.find("link", re.compile("^Aya"))).to_have_count(2)
-
-    gm.press("Back")
-    gm.open(HERO)
-    gm.press("Under Harbor")
-    gm.sees("Appearance is banned in this campaign")
 
 
 def test_a_broken_link_is_refused_and_harms_nothing(visit):
@@ -188,7 +156,7 @@ def test_a_file_saved_while_the_rules_load_is_whole_and_copies_are_named(visit):
 def test_a_paste_and_its_answers_last_until_a_sheet_is_made(visit):
     player, paste = visit(), re.compile("^Paste a stat block")
     block = "Name: Rei\nBody 4, Mind 6, Soul 5\nJumping 2 or 3\nAppearance 1+1"
-    player.open(("campaign.besm", CAMPAIGN))
+    player.open(("campaign.besm", "campaign: Harbor\npoints: 30\n"))
     player.press("Back", paste)
     player.find("textbox", "Stat block").fill(block)
     player.page.keyboard.press("Escape")

@@ -1,6 +1,8 @@
 """A link that is too long for a chat, in Chromium."""
 
 from hashlib import sha256
+from io import BytesIO
+from zipfile import ZipFile
 
 from playwright.sync_api import expect
 from support import HERO, SHEETS
@@ -23,5 +25,12 @@ def test_the_file_in_place_of_a_long_invitation_holds_no_secret(visit):
     gm.open(("campaign.besm", f"campaign: Harbor\npoints: 30\nnotes: {noise}\n# hush\nsecret: the mayor\n"))
     gm.press("Invite players")
     name, data = gm.download("Save for players")
-    assert name == "campaign.besm"
-    assert [word in data.decode() for word in (noise, "mayor", "hush")] == [True, False, False]
+    text = ZipFile(BytesIO(data)).read("campaign.besm").decode()
+    assert (name, [word in text for word in (noise, "mayor", "hush")]) == (
+        "harbor-for-players.zip",
+        [1, 0, 0],
+    )
+    # It opens as an invitation does.
+    player = visit()
+    player.page.get_by_label("Open files").set_input_files({"name": name, "mimeType": "", "buffer": data})
+    player.sees("Only your GM changes these rules")

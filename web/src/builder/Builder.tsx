@@ -1,24 +1,32 @@
-import { campaignOver, nameOf } from "../store/folders";
+import { href } from "../routes";
+import { campaignOver, isCampaign, nameOf } from "../store/folders";
 import { Select } from "../ui/controls";
 import { TextField } from "../ui/TextField";
 import { fieldKey, keyOf, useBuilder } from "./context";
 import { Form, Portrait } from "./Form";
 import { Sheet } from "./Group";
+import { HouseRules, TemplateBar, Templates } from "./HouseRules";
 import { Mends, unplaced } from "./Mends";
+import { Progress } from "./Progress";
 
 export function Builder() {
   const { session, look } = useBuilder();
   const { page, names } = look;
-  if (!page) return <p class="empty">This file holds no character. Its rules and templates are under Write.</p>;
-  const campaign = page.kind === "campaign" ? undefined : campaignOver(session.file);
+  if (!page) return <p class="empty">This file holds no character. Its rules are under Write.</p>;
+  const governs = isCampaign(session.file);
+  const campaign = governs ? undefined : campaignOver(session.file);
   const portrait = page.form.flatMap(({ inputs }) => inputs).find(({ control }) => control === "picture");
   return (
     <>
-      {names.length > 1 && (
+      {page.kind === "template" && <TemplateBar />}
+      {names.length > 1 && !governs && (
         <Select
           label="Sheet"
           value={String(session.page < names.length ? session.page : 0)}
-          choices={names.map((name, number) => ({ value: String(number), title: name }))}
+          choices={names.map(({ name, kind }, number) => ({
+            value: String(number),
+            title: kind === "template" ? `Template: ${name}` : name,
+          }))}
           onChoose={(number) => session.turnTo(Number(number))}
         />
       )}
@@ -27,14 +35,21 @@ export function Builder() {
         <div data-place={fieldKey(page.address, "name")}>
           <TextField
             label="Name"
-            help={campaign && `Under the rules of ${nameOf(campaign)}`}
             value={page.name}
             onText={(text, box) => session.type(page.address, { do: "name", text }, box)}
           />
+          {campaign && (
+            <small>
+              Under the rules of <a href={href("primer", campaign.id)}>{nameOf(campaign)}</a>
+            </small>
+          )}
         </div>
       </div>
+      {campaign?.received && page.kind === "character" && <Progress />}
       {page.group && <Sheet group={page.group} />}
       <Form key={`form ${keyOf(page)}`} address={page.address} form={page.form} isOpen={page.kind === "campaign"} />
+      {page.house && <Templates />}
+      {page.house && <HouseRules house={page.house} />}
       <div class="dock">
         <Mends problems={unplaced(look).slice(0, 1)} />
       </div>

@@ -12,7 +12,9 @@ import { Icon } from "../ui/Icon";
 import { attempt } from "../ui/notices";
 import { TextField } from "../ui/TextField";
 import { capitalised, fieldKey, useBuilder } from "./context";
+import { LedgerLine } from "./Ledger";
 import { Mends, problemsAt } from "./Mends";
+import { Picker } from "./Picker";
 
 interface Props {
   address: string[];
@@ -38,18 +40,12 @@ export function Form({ address, form, isOpen }: { address: string[]; form: Field
           <h2 class="tab">{title}</h2>
         </summary>
         <div class="fields">
-          {inputs.filter(isShown).map((input, index) => (
-            <div
-              key={[input.key, input.nth, input.part].join()}
-              data-place={fieldKey(address, input.key)}
-              class={input.part ?? ""}
-            >
+          {inputs.filter(isShown).map((input) => (
+            <div key={[input.key, input.nth].join()} data-place={fieldKey(address, input.key)} class={input.control}>
               <Field address={address} input={input} />
-              {(!input.part || inputs[index + 1]?.nth !== input.nth) && (
-                <Mends
-                  problems={problemsAt(look, address, input.key, input.control === "several" ? undefined : input.nth)}
-                />
-              )}
+              <Mends
+                problems={problemsAt(look, address, input.key, input.control === "several" ? undefined : input.nth)}
+              />
             </div>
           ))}
           {takes_own && <OwnField address={address} />}
@@ -63,13 +59,32 @@ const setting = ({ key, nth }: FormInput, text: string | null) => ({ do: "field"
 
 function Field({ address, input }: Props) {
   const { session } = useBuilder();
-  const { control, title, help, text, nth, part, is_own } = input;
+  const { control, title, help, text, key, items, is_own } = input;
   const set = (text: string | null) => session.send(address, setting(input, text));
   switch (control) {
     case "one":
       return <Choice address={address} input={input} />;
     case "several":
-      return <Several input={input} set={set} />;
+      return <Picker address={address} input={input} />;
+    case "award":
+    case "approval":
+    case "absence":
+      return <LedgerLine address={address} input={input} />;
+    case "range":
+      return (
+        <fieldset class="pair">
+          <legend>{title}</legend>
+          {(["least", "most"] as const).map((bound, index) => (
+            <TextField
+              key={bound}
+              label={`At ${bound}`}
+              kind="number"
+              value={items[index] ?? ""}
+              onText={(text, box) => session.type(address, { do: "bound", key, bound, text }, box)}
+            />
+          ))}
+        </fieldset>
+      );
     case "picture":
       return <Portrait address={address} input={input} />;
     case "color":
@@ -91,11 +106,9 @@ function Field({ address, input }: Props) {
           <TextField
             label={title}
             help={help}
-            kind={control === "award" ? "line" : control}
+            kind={control}
             value={text}
-            onText={(text, box) =>
-              session.type(address, part ? { do: "award", nth, part, text } : setting(input, text), box)
-            }
+            onText={(text, box) => session.type(address, setting(input, text), box)}
           />
           {is_own && <IconButton icon="trash" label={`Remove ${title}`} onClick={() => set(null)} />}
         </div>
@@ -139,34 +152,6 @@ function Choice({ address, input }: Props) {
           <p>{asked.edited.note}</p>
         </Dialog>
       )}
-    </>
-  );
-}
-
-function Several({ input: { title, help, items, choices }, set }: { input: FormInput; set: (text: string) => void }) {
-  const rest = [{ value: "", title: "Add…" }, ...choices.filter(({ value }) => !items.includes(value))];
-  return (
-    <>
-      <Select
-        key={items.length}
-        label={title}
-        help={help}
-        value=""
-        choices={rest}
-        onChoose={(item) => set([...items, item].join(", "))}
-      />
-      <div class="chips">
-        {items.map((item) => (
-          <button
-            key={item}
-            aria-label={`Take ${item} off ${title}`}
-            onClick={() => set(items.filter((other) => other !== item).join(", "))}
-          >
-            {item}
-            <Icon name="close" />
-          </button>
-        ))}
-      </div>
     </>
   );
 }

@@ -1,8 +1,13 @@
 // Problems in a player's words, each with the buttons that mend it.
 import { useRef } from "preact/hooks";
 import { python, type Look, type Mend, type Problem } from "../engine/python";
+import { campaignOver } from "../store/folders";
+import { isGms } from "../store/origins";
+import { rule } from "../store/ruling";
+import type { Kept } from "../store/shelf";
 import { attempt } from "../ui/notices";
 import { useIdleAnswer } from "../ui/useIdleAnswer";
+import { WorkButton } from "../ui/WorkButton";
 import { fieldKey, keyOf, rowAt, sentence, titleOf, useBuilder } from "./context";
 import { Remedies, Severity } from "./Problems";
 
@@ -46,6 +51,7 @@ function Mending({ problem, within, onLeave }: { problem: Problem } & Omit<Props
   const ask = (folder = session.folder) => python.mends(folder, message, spot.address);
   const { value: mends, isStale } = useIdleAnswer(ref, ask, [session.seen.value?.folder, message]);
   const row = rowAt(look, spot.address)?.row;
+  const judge = problem.approval && isGms(session.file) ? campaignOver(session.file) : undefined;
 
   function choose(what: string) {
     onLeave?.();
@@ -74,9 +80,10 @@ function Mending({ problem, within, onLeave }: { problem: Problem } & Omit<Props
     <li ref={ref} class={problem.is_error ? "error" : "warning"}>
       <p>
         <Severity problem={problem} />
-        <b>{sentence(fact)}</b> {sentence(advice)}
+        <b>{sentence(fact)}</b> {!judge && sentence(advice)}
       </p>
       <div class="buttons">
+        {judge && <ApproveButton key={problem.approval} campaign={judge} line={problem.approval} />}
         <Remedies session={session} problem={problem} />
         {canShow && (
           <button onClick={show}>
@@ -102,3 +109,9 @@ function Mending({ problem, within, onLeave }: { problem: Problem } & Omit<Props
     </li>
   );
 }
+
+export const ApproveButton = ({ campaign, line }: { campaign: Kept; line: string }) => (
+  <WorkButton work={() => rule(campaign, { do: "approve", text: line }, "Approved. Your next link tells them.")}>
+    Approve
+  </WorkButton>
+);

@@ -12,11 +12,12 @@ import { Dialog } from "../ui/Dialog";
 import { Icon, type IconName } from "../ui/Icon";
 import { attempt } from "../ui/notices";
 import { askToDelete } from "./Deleting";
+import { History } from "./History";
 import { DownloadButton } from "./Preview";
 import { Share } from "./Share";
 
 export function Actions({ session, isWide }: { session: Session; isWide: boolean }) {
-  const [dialog, open] = useState<"menu" | "link" | null>(null);
+  const [dialog, open] = useState<"menu" | "link" | "history" | null>(null);
   const { file } = session;
   const governs = isCampaign(file);
   const item = (icon: IconName, label: string, run: () => void) => (
@@ -46,6 +47,7 @@ export function Actions({ session, isWide }: { session: Session; isWide: boolean
           <div class="menu">
             {!isWide && !governs && <DownloadButton session={session} onDone={() => open(null)} />}
             {!isWide && common}
+            {item("undo", "History", () => open("history"))}
             {item("write", "Tidy the text", () => attempt(session.edit(python.tidy)))}
             {!governs &&
               item("copy", campaigns.value.length ? "Copy, or copy to a campaign" : "Make a copy", () =>
@@ -57,6 +59,7 @@ export function Actions({ session, isWide }: { session: Session; isWide: boolean
           </div>
         </Dialog>
       )}
+      {dialog === "history" && <History file={file} onClose={() => open(null)} />}
       {dialog === "link" && <Share file={file} onClose={() => open(null)} />}
     </>
   );

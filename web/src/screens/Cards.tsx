@@ -8,11 +8,10 @@ import { causes, check, revision } from "../store/checking";
 import { campaignOver, isCampaign, nameOf } from "../store/folders";
 import type { Kept } from "../store/shelf";
 import { IconButton } from "../ui/controls";
+import { dayOf } from "../ui/dates";
 import { askToDelete } from "./Deleting";
 
 const PAUSE_MS = 300;
-
-export const dayOf = (time: number) => new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" });
 
 interface FaceProps {
   name: string;
@@ -67,6 +66,7 @@ function Card({ file, campaign }: { file: Kept; campaign?: Kept }) {
     <li>
       <a href={href("edit", file.id)}>
         <CardFace name={nameOf(file)} summary={file.summary} under={campaign && nameOf(campaign)}>
+          {isCampaign(file) && <span class="badge">{file.received ? "You play" : "You are the GM"}</span>}{" "}
           {backedUp >= file.changed && <span class="badge">Backup of {dayOf(backedUp)}</span>}{" "}
           {cause && <span class="cause">{capitalised(cause)}</span>}
         </CardFace>

@@ -9,7 +9,7 @@ import { isPromised } from "../store/persistence";
 import { Dialog } from "../ui/Dialog";
 import { attempt } from "../ui/notices";
 import { WorkButton } from "../ui/WorkButton";
-import { dayOf } from "./Cards";
+import { dayOf } from "../ui/dates";
 
 const isInstalled = matchMedia("(display-mode: standalone)").matches;
 

@@ -2,13 +2,12 @@ import { useState } from "preact/hooks";
 import editions from "../../generated/editions.json";
 import { python, type Wish } from "../engine/python";
 import { go } from "../routes";
-import { copyOf, homeFor, place } from "../store/arrivals";
-import { add, files, filesBeside, folderOf, nameOf } from "../store/folders";
+import { add, filesBeside, folderOf, homeFor, nameOf } from "../store/folders";
 import { freePath } from "../store/paths";
 import { newId, shelf, type Kept } from "../store/shelf";
 import { Chips, Panel, Select, Waiting } from "../ui/controls";
 import { Icon } from "../ui/Icon";
-import { attempt, remarks } from "../ui/notices";
+import { remarks } from "../ui/notices";
 import { TextField } from "../ui/TextField";
 import { useAnswer } from "../ui/useAnswer";
 import { WorkButton } from "../ui/WorkButton";
@@ -19,10 +18,11 @@ export function NewSheet({ kind, campaign }: { kind: Wish["kind"]; campaign?: Ke
   const [edition, setEdition] = useState(editions[0]?.value ?? "");
   const [points, setPoints] = useState("");
   const [genre, setGenre] = useState("");
+  const [count, setCount] = useState("");
   const [picks, setPicks] = useState<Record<string, string>>({});
   const folder = campaign ? folderOf(campaign, filesBeside(campaign)) : null;
-  const wish: Wish = { kind, name, edition, points, genre, items: [] };
-  const { value, error } = useAnswer(() => python.beginnings(folder, { ...wish, points: "" }), [edition]);
+  const wish: Wish = { kind, name, edition, points, genre, count, items: [] };
+  const { value, error } = useAnswer(() => python.beginnings(folder, { ...wish, points: "", count: "" }), [edition]);
   // A choice starts the box afresh, whatever was typed in it.
   const [chosen, setChosen] = useState(0);
   const choosePoints = (text: string) => {
@@ -43,10 +43,6 @@ export function NewSheet({ kind, campaign }: { kind: Wish["kind"]; campaign?: Ke
     value?.shelves
       .flatMap(({ title, ideas }) => ideas.filter((idea) => idea.name === picks[title]))
       .map((idea) => idea.name) ?? [];
-
-  const bringable = campaign?.received
-    ? files.value.filter((file) => file.summary?.kind === kind && file.folder !== campaign.folder)
-    : [];
 
   async function create() {
     const { name, text, notes } = await python.new_sheet(folder, { ...wish, items });
@@ -107,16 +103,15 @@ export function NewSheet({ kind, campaign }: { kind: Wish["kind"]; campaign?: Ke
           </div>
         </Panel>
       )}
-      {campaign && bringable.length > 0 && (
-        <Panel title="Or bring a copy of">
-          <div class="ideas">
-            {bringable.map((file) => (
-              <button key={file.id} onClick={() => attempt(copyOf(file).then((copy) => place(copy, campaign)))}>
-                <b>{nameOf(file)}</b> <small>{file.summary?.edition}</small>
-              </button>
-            ))}
-          </div>
-        </Panel>
+      {kind === "npc" && (
+        <TextField
+          label="How many"
+          help="Each has its own Health."
+          kind="number"
+          placeholder="1"
+          value={count}
+          onText={(text) => (setCount(text), python.beginnings(folder, { ...wish, count: text }))}
+        />
       )}
       {!value && <Waiting error={error} />}
       {value?.shelves.map(({ title, ideas }) => (

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import editions from "../../generated/editions.json";
 import { capitalised } from "../builder/context";
 import { python, type PastedSheet, type Problem, type TextEdit } from "../engine/python";
-import { receive, unwrapped } from "../store/arrivals";
+import { receive } from "../store/arrivals";
 import { remembered } from "../store/remembered";
 import { unlessFailed } from "../store/waiting";
 import { Labelled, Select, Waiting } from "../ui/controls";
@@ -98,7 +98,7 @@ function Review({ source, pasted, steps, onClose }: ReviewProps) {
     advance({ ...step, text: step.text.slice(0, start) + text + step.text.slice(end) });
   const undo = () => amend({ read: steps.length > 1 ? { pasted, steps: steps.slice(0, -1) } : undefined });
   async function finish() {
-    if (!(await receive(await unwrapped(await unlessFailed(python.wrap(last.text)))))) return;
+    if (!(await receive(await unlessFailed(python.wrap(last.text))))) return;
     onClose();
     draft.value = BLANK;
   }

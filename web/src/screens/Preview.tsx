@@ -3,13 +3,15 @@ import { signal } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { retryLater } from "../engine/connection";
 import { CutOff } from "../engine/download";
-import { python, type Folder, type PrintChoices } from "../engine/python";
+import { python, type Api, type Folder, type PrintChoices } from "../engine/python";
 import type { Session } from "../session";
 import { download, fromBase64 } from "../store/bytes";
+import { folderNow } from "../store/folders";
 import { settled } from "../store/pending";
+import type { Kept } from "../store/shelf";
 import { Check, Waiting } from "../ui/controls";
 import { Icon } from "../ui/Icon";
-import { messageOf } from "../ui/notices";
+import { messageOf, remarks } from "../ui/notices";
 import { WorkButton } from "../ui/WorkButton";
 import { canvasesOf, startDrawing } from "./pdf";
 
@@ -40,6 +42,21 @@ export function DownloadButton({ session, onDone }: { session: Session; onDone?:
     <WorkButton work={save}>
       <Icon name="download" />
       {isDraft ? "Download draft" : "Download PDF"}
+    </WorkButton>
+  );
+}
+
+export function HandoutButton(props: { campaign: Kept; what: Parameters<Api["handout"]>[1]; title: string }) {
+  async function save() {
+    await settled();
+    const { name, pdf, unprintable } = await python.handout(folderNow(props.campaign), props.what, style.value);
+    download(name, fromBase64(pdf), "application/pdf");
+    remarks.value = unprintable;
+  }
+  return (
+    <WorkButton isPlain work={save}>
+      <Icon name="download" />
+      {props.title}
     </WorkButton>
   );
 }

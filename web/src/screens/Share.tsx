@@ -1,14 +1,18 @@
 import { useRef, useState } from "preact/hooks";
 import { python, type Link } from "../engine/python";
 import { href } from "../routes";
-import { download, fromBase64 } from "../store/bytes";
-import { filesBeside, folderOf, isCampaign } from "../store/folders";
-import { saveFile } from "../store/saving";
+import { folderNow, isCampaign } from "../store/folders";
+import { markSent } from "../store/history";
+import { isGms, originsBeside } from "../store/origins";
+import { followRename } from "../store/renaming";
+import { saveFor } from "../store/saving";
 import { latest, type Kept } from "../store/shelf";
 import { settledUnlessFailed, unlessFailed } from "../store/waiting";
 import { Labelled, Waiting } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
+import { Icon } from "../ui/Icon";
 import { attempt } from "../ui/notices";
+import { LONGEST_IN_QR, QrCode } from "../ui/QrCode";
 import { useAnswer } from "../ui/useAnswer";
 
 // Discord's limit for one message.
@@ -16,17 +20,8 @@ const LONGEST_IN_CHAT = 2000;
 
 async function linkTo(file: Kept): Promise<Link> {
   await settledUnlessFailed();
-  const now = latest(file);
-  return unlessFailed(python.link(folderOf(now, filesBeside(now))));
-}
-
-/** A campaign's own file has its secrets, so its players get one made of what the link holds. */
-async function saveForPlayers(link: Link) {
-  const { texts } = await python.follow(link.fragment);
-  const campaign = texts.find(isCampaign);
-  if (!campaign) throw new Error("This link holds no campaign.");
-  const { name, data } = await python.save(folderOf(campaign, texts), {});
-  download(name, fromBase64(data));
+  await followRename(file);
+  return unlessFailed(python.link(folderNow(file), originsBeside(latest(file))));
 }
 
 /** Copy a field's text, or else leave it selected. Gives whether it was copied. */
@@ -45,6 +40,7 @@ async function copied(field: HTMLInputElement): Promise<boolean> {
 export function Share({ file, onClose }: { file: Kept; onClose: () => void }) {
   const { value: link, error } = useAnswer(() => linkTo(file), []);
   const [outcome, setOutcome] = useState("");
+  const [showsCode, showCode] = useState(false);
   const field = useRef<HTMLInputElement>(null);
   const url = link ? new URL(href("link", link.fragment), location.href).href : "";
   const isLong = url.length > LONGEST_IN_CHAT;
@@ -52,24 +48,33 @@ export function Share({ file, onClose }: { file: Kept; onClose: () => void }) {
 
   async function copy() {
     const isCopied = field.current && (await copied(field.current));
+    markSent(file);
     setOutcome(isCopied ? "Copied." : "This browser would not copy the link. It is selected, so copy it yourself.");
   }
   async function send() {
     setOutcome("");
     try {
       await navigator.share({ url });
+      markSent(file);
     } catch (refusal) {
       const wasClosed = refusal instanceof DOMException && refusal.name === "AbortError";
       if (!wasClosed) setOutcome("This browser would not send the link. Copy it instead.");
     }
   }
-  const save = () => attempt(governs && link ? saveForPlayers(link) : saveFile(file));
+  const save = () => attempt(saveFor(file, isGms(file) || file.summary?.kind === "npc").then(() => markSent(file)));
+  const toggleCode = () => {
+    showCode(!showsCode);
+    markSent(file);
+  };
 
-  const foot = (link ?? !governs) && (
+  const foot = (link ?? error) && (
     <>
-      {(isLong || !governs) && (
-        <button class={isLong ? "primary" : undefined} onClick={save}>
-          {governs ? "Save for players" : "Save file"}
+      <button class={isLong || !link ? "primary" : undefined} onClick={save}>
+        {governs ? "Save for players" : "Save file"}
+      </button>
+      {link && url.length <= LONGEST_IN_QR && (
+        <button aria-pressed={showsCode} onClick={toggleCode}>
+          QR code
         </button>
       )}
       {link && "share" in navigator && <button onClick={() => attempt(send())}>Send…</button>}
@@ -84,6 +89,7 @@ export function Share({ file, onClose }: { file: Kept; onClose: () => void }) {
     <Dialog title={governs ? "Invite players" : "Share a link"} foot={foot} onClose={onClose}>
       {link ? (
         <>
+          {showsCode && <QrCode text={url} />}
           {isLong && (
             <p class="refused">
               <b>Send a file instead.</b> This link has {url.length.toLocaleString("en")} characters, and chat programs
@@ -92,13 +98,23 @@ export function Share({ file, onClose }: { file: Kept; onClose: () => void }) {
           )}
           <p>
             {governs
-              ? "This link opens the builder under your rules."
-              : "Your GM sees this sheet checked under their own campaign."}{" "}
+              ? "One link serves every player. It shows a newcomer your rules, and tells the others what is new."
+              : isGms(file)
+                ? "Its player can take this as their character, or as a new version of it."
+                : "Your GM sees what has changed, checked under their own campaign."}{" "}
             It is a copy as of now, so send a new one after a change.
+            {url.length > LONGEST_IN_QR && " It is too long for a QR code."}
           </p>
           <Labelled label="Link">
             {(ids) => (
-              <input {...ids} ref={field} readOnly value={url} onFocus={(event) => event.currentTarget.select()} />
+              <input
+                {...ids}
+                ref={field}
+                readOnly
+                value={url}
+                onFocus={(event) => event.currentTarget.select()}
+                onCopy={() => markSent(file)}
+              />
             )}
           </Labelled>
           <p role="status" class="outcome">
@@ -110,5 +126,18 @@ export function Share({ file, onClose }: { file: Kept; onClose: () => void }) {
         <Waiting error={error} />
       )}
     </Dialog>
+  );
+}
+
+export function Invite({ campaign, title }: { campaign: Kept; title: string }) {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button class="adder" onClick={() => setOpen(true)}>
+        <Icon name="link" />
+        {title}
+      </button>
+      {isOpen && <Share file={campaign} onClose={() => setOpen(false)} />}
+    </>
   );
 }

@@ -20,7 +20,8 @@ import { Actions } from "./Actions";
 import { Bar } from "./Frame";
 import { Play } from "./Play";
 import { Preview } from "./Preview";
-import { Invite, Roster } from "./Roster";
+import { Roster } from "./Roster";
+import { Invite } from "./Share";
 
 const wide = matchMedia("(min-width: 960px)");
 const isWide = signal(wide.matches);
@@ -50,6 +51,10 @@ export function Workbench({ file, tab: asked }: { file: Kept; tab?: string }) {
 
   const pane = useRef<HTMLElement>(null);
   useLayoutEffect(() => pane.current?.scrollTo(0, session.scrolled.get(tab) ?? 0), [tab]);
+  useLayoutEffect(
+    () => (look?.page?.kind === "template" ? pane.current?.scrollTo(0, 0) : undefined),
+    [look?.page?.kind],
+  );
   const closeProblems = () => showProblems(false);
 
   return (

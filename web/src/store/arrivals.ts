@@ -1,47 +1,38 @@
-// Takes in sheets, links and copies. What arrives is always added beside what is here, never over it.
-import { signal } from "@preact/signals";
+// Takes in sheets, links and copies. Nothing that is here is replaced unless the player says so.
 import { python, type Parcel } from "../engine/python";
 import { go } from "../routes";
 import { messageOf, notify, remarks } from "../ui/notices";
 import { fromBase64 } from "./bytes";
-import { add, campaigns, files, filesBeside, folderOf, isCampaign, isSheet, nameOf } from "./folders";
-import { baseName, freePath, parentOf, stemOf } from "./paths";
+import {
+  add,
+  addAll,
+  campaignOver,
+  campaigns,
+  files,
+  filesBeside,
+  folderOf,
+  isCampaign,
+  isSheet,
+  nameOf,
+} from "./folders";
+import { withPresent } from "./history";
+import { receiveCampaign } from "./invitations";
+import { isSameName, originOf } from "./origins";
 import { reduced } from "./pictures";
-import { latest, newId, shelf, type Kept } from "./shelf";
+import { ask } from "./questions";
+import { fitting, keepFitting, receiveSheet, sheetsIn } from "./returns";
+import { keepAll, latest, newId, type Kept } from "./shelf";
 import { settledUnlessFailed, unlessFailed } from "./waiting";
 
+type Loose = Pick<Kept, "path" | "text" | "picture" | "summary" | "received" | "origin" | "dated" | "spent">;
 /** Files without a folder yet, the one to open first. */
-export type Arrival = Pick<Kept, "path" | "text" | "picture" | "summary" | "received">[];
-
-export interface Undecided {
-  arrival: Arrival;
-  /** Takes a campaign, "alone", or null to give up. */
-  decide: (where: Kept | "alone" | null) => void;
-}
-
-/** Sheets that wait, in turn, for the player to say which campaign they belong to. */
-export const undecided = signal<Undecided[]>([]);
-
-function ask(arrival: Arrival): Promise<Kept | "alone" | null> {
-  return new Promise((resolve) => {
-    const decide: Undecided["decide"] = (where) => {
-      undecided.value = undecided.value.filter((each) => each.arrival !== arrival);
-      resolve(where);
-    };
-    undecided.value = [...undecided.value, { arrival, decide }];
-  });
-}
+export type Arrival = [Loose, ...Loose[]];
 
 export async function followLink(fragment: string) {
-  const arrival = (await unwrapped(await python.follow(fragment))).map((file) => ({ ...file, received: true }));
-  if (arrival[0] && isCampaign(arrival[0])) {
-    const isSame = (campaign: Kept) =>
-      arrival.every(({ path, text }) => filesBeside(campaign).some((file) => file.path === path && file.text === text));
-    go(["new", "character", (campaigns.value.find(isSame) ?? addAll(arrival, newId(), (path) => path)).id], true);
-  } else if (!(await receive(arrival))) go([]);
+  if (!(await receive(await python.follow(fragment)))) go([]);
 }
 
-export async function unwrapped({ texts, pictures, notes }: Parcel): Promise<Arrival> {
+export async function unwrapped({ texts, pictures, notes, is_copy }: Parcel): Promise<Arrival> {
   const remark = (...more: string[]) => (remarks.value = [...remarks.value, ...more]);
   remark(...notes);
   const decoded = Object.entries(pictures).map(async ([path, original]) => {
@@ -51,59 +42,89 @@ export async function unwrapped({ texts, pictures, notes }: Parcel): Promise<Arr
     });
     return { path, picture: { original, jpeg } };
   });
-  return [...texts, ...(await Promise.all(decoded))];
+  const loose = texts.map((file): Loose => ({
+    ...file,
+    origin: file.origin || undefined,
+    dated: file.dated || undefined,
+    received: is_copy || undefined,
+  }));
+  return [...loose, ...(await Promise.all(decoded))] as Arrival;
 }
 
-/**
- * A sheet that names one of this GM's campaigns goes under it. With other campaigns here, the GM is asked.
- * Gives null if they gave up.
- */
-export async function receive(arrival: Arrival, known = campaigns.value): Promise<Kept | null> {
-  const named = arrival.find(isCampaign);
-  const own = known.filter((each) => !each.received && named && nameOf(each) === nameOf(named));
-  if (named === arrival[0] || !known.length) return place(arrival);
-  const where = own.length === 1 ? own[0] : await ask(arrival);
-  return where ? place(arrival, where === "alone" ? undefined : where) : null;
+/** A sheet goes under the campaign that it came with, if that is here. Gives null if the player gave up. */
+export async function receive(parcel: Parcel, known = campaigns.value): Promise<Kept | null> {
+  const arrival = await unwrapped(parcel);
+  const [lead] = arrival;
+  if (isCampaign(lead)) return lead.received ? receiveCampaign(arrival, parcel.named) : place(arrival);
+  const theirs = arrival.find(isCampaign);
+  const alone = files.value.filter((file) => isSheet(file) && !campaignOver(file) && !theirs);
+  const twin =
+    (lead.origin && files.value.find((file) => isSheet(file) && originOf(file) === lead.origin)) || undefined;
+  const same = known.filter((each) => originOf(each) === theirs?.origin);
+  const namesakes = known.filter((each) => theirs && isSameName(each, theirs) && !(each.received && each.origin));
+  const own = namesakes.filter((each) => !each.received);
+  const [home, ...rivals] = [same, own, namesakes].find((each) => each.length) ?? [];
+  const settled = (rivals.length ? undefined : home) ?? (twin && (campaignOver(twin) ?? (theirs ? undefined : twin)));
+  const where = settled ?? (known.length ? await ask("place", { arrival }) : "alone");
+  if (where === "alone") {
+    const identical = arrival.length === 1 && alone.find(({ text }) => text === lead.text);
+    if (identical) notify(`You have this version of ${nameOf(identical)} already.`);
+    return identical ? show(identical) : place(arrival);
+  }
+  let first: Kept | null = null;
+  for (const sheet of where ? await sheetsIn(arrival) : []) {
+    const kept = where && (await receiveSheet(sheet, where));
+    first ??= kept;
+  }
+  return first && show(first);
 }
 
-export async function place(arrival: Arrival, campaign?: Kept): Promise<Kept> {
-  const file = campaign ? await addUnder(campaign, arrival) : addAll(arrival, newId(), (path) => path);
+function show(file: Kept): Kept {
   go(["edit", file.id]);
-  if (campaign) notify(`Checked under ${campaign.received ? "" : "your campaign "}${nameOf(campaign)}.`);
-  else if (arrival.some((each) => each.received && isCampaign(each)))
-    notify("Checked under the sender's copy of the campaign.");
   return file;
 }
 
-/** The sender's copy of the campaign stays behind, so that only the GM's own rules count. */
-async function addUnder(campaign: Kept, arrival: Arrival): Promise<Kept> {
-  const sheets = arrival.filter(isSheet);
-  const needed = (await Promise.all(sheets.map((sheet) => python.own_files(folderOf(sheet, arrival))))).flat();
-  const own = arrival.filter((file) => needed.includes(file.path) && !isCampaign(file));
-  const [first] = own;
-  if (!first) throw new Error("There is no sheet there to add to a campaign.");
-  const home = homeFor(first.summary?.kind, campaign) + baseName(first.path);
-  const top = own.every(({ path }) => path.startsWith(parentOf(first.path))) ? parentOf(first.path) : "";
-  const free = freePath(own.length > 1 ? stemOf(home) : home, campaign.folder, shelf.value);
-  return addAll(own, campaign.folder, (path) => (own.length > 1 ? `${free}/${path.slice(top.length)}` : free));
+/** Add files beside what is here: in a folder of their own, or under a campaign. */
+export async function place(arrival: Arrival, campaign?: Kept): Promise<Kept> {
+  if (campaign) return show(await keepFitting(await fitting(arrival, campaign)));
+  if (arrival.some((each) => each.received && isCampaign(each)))
+    notify("Checked under the sender's copy of the campaign.");
+  return show(addAll(arrival, newId()));
 }
 
-/** Give a sheet and the files that are its own, to be placed again. */
-export async function copyOf(asked: Kept): Promise<Arrival> {
+/** Give a sheet and the files that are its own, to be placed again as another character. */
+async function copyOf(asked: Kept): Promise<Arrival> {
   await settledUnlessFailed();
   const file = latest(asked);
   const beside = filesBeside(file);
   const own = await unlessFailed(python.own_files(folderOf(file, beside)));
   const needed = [file, ...beside.filter(({ id, path }) => id !== file.id && own.includes(path))];
-  return needed.map((each) => ({ ...each, backedUp: undefined }));
+  return needed.map(({ path, text, picture, summary, spent }) => ({ path, text, picture, summary, spent })) as Arrival;
+}
+
+/** Move a character into a campaign, with its portrait, marks and history. One of another campaign is copied. */
+export async function bring(asked: Kept, campaign: Kept) {
+  const own = await copyOf(asked);
+  const file = latest(asked);
+  if (campaignOver(file)) return place(own, campaign);
+  const { files: laid, folder, notes } = await fitting(own, campaign);
+  const [{ path, text }, ...rest] = laid;
+  const history = withPresent(file, { note: `Before joining ${nameOf(campaign)}` }).map((each) => ({ ...each, path }));
+  const left = filesBeside(file).filter(({ id }) => id !== file.id);
+  const moved = left.some(isSheet) ? [] : left.filter((each) => own.some(({ path }) => path === each.path));
+  for (const each of rest) add({ ...each, folder });
+  const whole = { folder, path, text, history, changed: Date.now() };
+  keepAll([[file.id, whole], ...moved.map(({ id }): [string, null] => [id, null])]);
+  remarks.value = notes;
+  return show(file);
 }
 
 /** Copy a sheet. The copy is named as one, unless it joins a campaign where nobody has its name. */
 export async function makeCopy(file: Kept) {
   const arrival = await copyOf(file);
-  const where = campaigns.value.length ? await ask(arrival) : "alone";
+  const where = campaigns.value.length ? await ask("place", { arrival }) : "alone";
   const [sheet, ...rest] = arrival;
-  if (!where || !sheet) return;
+  if (!where) return;
   const campaign = where === "alone" ? undefined : where;
   const taken = (campaign ? filesBeside(campaign) : files.value).map(nameOf);
   const original = nameOf(sheet).replace(/ \(copy( \d+)?\)$/, "");
@@ -113,15 +134,8 @@ export async function makeCopy(file: Kept) {
   await place([copy, ...rest], campaign);
 }
 
-async function renamed(sheet: Arrival[0], name: string, beside: Kept[]): Promise<Arrival[0]> {
+async function renamed(sheet: Loose, name: string, beside: Kept[]): Promise<Loose> {
   const folder = folderOf(sheet, [...beside.filter(({ path }) => path !== sheet.path), sheet]);
   const { text } = await python.change(folder, ["0"], { do: "name", text: name });
   return { ...sheet, text, summary: sheet.summary && { ...sheet.summary, name } };
-}
-
-export const homeFor = (kind: string | undefined, campaign: Kept) =>
-  parentOf(campaign.path) + (kind === "character" ? "players/" : "npcs/");
-
-function addAll(arrival: Arrival, folder: string, moved: (path: string) => string): Kept {
-  return arrival.map((file) => add({ ...file, folder, path: moved(file.path) }))[0] as Kept;
 }

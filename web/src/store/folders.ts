@@ -2,7 +2,7 @@
 import { computed } from "@preact/signals";
 import type { Folder } from "../engine/python";
 import { baseName, parentOf } from "./paths";
-import { keep, newId, shelf, type Kept } from "./shelf";
+import { keep, latest, newId, shelf, type Kept } from "./shelf";
 
 /** All that is not deleted, the latest first. */
 export const files = computed(() =>
@@ -42,3 +42,17 @@ export function add(file: Omit<Kept, "id" | "changed">): Kept {
   keep(whole.id, whole);
   return whole;
 }
+
+/** Gives the first. A second copy of what is here has no claim to its origin. */
+export function addAll(arrival: Omit<Kept, "id" | "changed" | "folder">[], folder: string): Kept {
+  const taken = new Set(files.value.map(({ id, origin = id }) => origin));
+  const added = arrival.map(({ origin = "", ...file }) =>
+    add({ ...file, folder, ...(origin && !taken.has(origin) && { origin }) }),
+  );
+  return added[0] as Kept;
+}
+
+export const folderNow = (file: Kept) => folderOf(latest(file), filesBeside(latest(file)));
+
+export const homeFor = (kind: string | undefined, campaign: Kept) =>
+  parentOf(campaign.path) + (kind === "character" ? "players/" : "npcs/");

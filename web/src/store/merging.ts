@@ -1,10 +1,23 @@
 // Works out what a backup adds to the shelf: nothing that is here already, and nothing over what differs.
 import { isCampaign, isSheet } from "./folders";
+import { bounded } from "./history";
 import { freePath, parentOf } from "./paths";
 import { newId, type Kept } from "./shelf";
 
 /** These say where and when a file is, or can be made again. Any other field tells two versions apart. */
-const INCIDENTAL = ["id", "folder", "path", "changed", "deleted", "backedUp", "summary"];
+const INCIDENTAL = [
+  "id",
+  "folder",
+  "path",
+  "changed",
+  "deleted",
+  "backedUp",
+  "summary",
+  "history",
+  "origin",
+  "dated",
+  "called",
+];
 
 function isEqual(a: unknown, b: unknown, ignored: string[] = []): boolean {
   if (!(a instanceof Object && b instanceof Object)) return a === b;
@@ -63,8 +76,16 @@ function merge(files: Kept[], home: string, kin: Kept[], made: number, after: Ma
     const moved = isSecond(file) && { path: freePath(file.path, folder, after), backedUp: made };
     after.set(id, { ...file, id, folder, ...moved });
   }
+  for (const file of files.filter(({ history }) => history)) {
+    const [twin] = twinsOf(file);
+    const known = twin?.history ?? [];
+    const lacking =
+      file.history?.filter(({ at, text }) => !known.some((each) => each.at === at && each.text === text)) ?? [];
+    const history = bounded([...known, ...lacking].sort((a, b) => a.at - b.at));
+    if (twin && !isEqual(history, known)) after.set(twin.id, { ...twin, history });
+  }
   for (const file of rivals.length ? [] : files.filter(isBinned)) {
     const [twin] = twinsOf(file);
-    if (twin) after.set(twin.id, { ...twin, deleted: undefined });
+    if (twin) after.set(twin.id, { ...(after.get(twin.id) ?? twin), deleted: undefined });
   }
 }

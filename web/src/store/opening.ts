@@ -1,8 +1,8 @@
 // Opens what a player chose or dropped. Each zip and each folder arrives by itself, so that none overwrites another.
-import { python } from "../engine/python";
+import { python, state, type Parcel } from "../engine/python";
 import { go } from "../routes";
 import { messageOf, notify } from "../ui/notices";
-import { place, receive, unwrapped, type Arrival } from "./arrivals";
+import { place, receive, unwrapped } from "./arrivals";
 import { MANIFEST } from "./backup-format";
 import { backupInFolder, backupInZip, restoreBackup } from "./backups";
 import { toBase64 } from "./bytes";
@@ -33,7 +33,7 @@ export async function openFiles(chosen: Chosen[]) {
     const name = (!isZip(path) && topOf(path).slice(0, -1)) || baseName(path);
     try {
       const backup = await (isZip(path) ? backupInZip(name, data) : backupInFolder(name, bundle));
-      const file = await (backup ? restoreBackup(backup) : receive(await arrivalOf(bundle), known));
+      const file = await (backup ? restoreBackup(backup) : receive(await parcelOf(bundle), known));
       if (file) opened.push(file);
     } catch (error) {
       const reason = messageOf(error);
@@ -52,7 +52,7 @@ export async function openExample(name: string, url: string) {
   const isIt = (file: Kept) => nameOf(file) === name && !file.received && (campaignOver(file) ?? file) === file;
   const here = files.value.find(isIt);
   if (here) go(["edit", here.id]);
-  else await place(await arrivalOf([["example.zip", await fetched(url)]]));
+  else await place(await unwrapped(await parcelOf([["example.zip", await fetched(url)]])));
 }
 
 async function fetched(url: string): Promise<Blob> {
@@ -74,12 +74,13 @@ function bundled(chosen: Chosen[]): Bundle[] {
   return bundles;
 }
 
-async function arrivalOf(bundle: Bundle): Promise<Arrival> {
+async function parcelOf(bundle: Bundle): Promise<Parcel> {
   if (bundle.length > MOST_FILES || bundle.reduce((sum, [, data]) => sum + data.size, 0) > MOST_BYTES) {
     throw new Error(`That is more than ${MOST_FILES} files or ${MOST_BYTES / 1e6} MB. Open fewer at a time.`);
   }
+  if (state.value === "failed") notify("That will open once the rules have loaded.");
   const encoded = await Promise.all(bundle.map(async ([path, data]) => [path, await toBase64(data)] as const));
-  return unwrapped(await python.unpack(Object.fromEntries(encoded)));
+  return python.unpack(Object.fromEntries(encoded));
 }
 
 /** List what was dropped on the page, with all that is in its folders. */

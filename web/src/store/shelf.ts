@@ -25,6 +25,23 @@ export interface Kept {
   summary?: Summary;
   /** What has been used up in play, by the id of its track. */
   spent?: Record<string, number>;
+  /** The id of the file in another browser that this is a copy of. */
+  origin?: string;
+  /** When that one was last edited, as of this copy. */
+  dated?: number;
+  /** The old name of a renamed sheet, until its campaign has the new one. */
+  called?: string;
+  /** The earliest first. */
+  history?: Version[];
+}
+
+export interface Version extends Pick<Kept, "path" | "dated"> {
+  at: number;
+  text: string;
+  name?: string;
+  note?: string;
+  /** When it was shared. */
+  sent?: number;
 }
 
 /** By each file's id. Null erases it. */

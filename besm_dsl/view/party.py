@@ -1,0 +1,28 @@
+"""The table of a party's combat figures."""
+
+from collections.abc import Sequence
+
+from besm_dsl.rules import vocabulary
+from besm_dsl.view.rows import ValueRow
+from besm_dsl.view.sheet import Panel
+
+_COLUMNS = {
+    vocabulary.ACV: "ACV",
+    vocabulary.DCV: "DCV",
+    vocabulary.INITIATIVE: "Init.",
+    vocabulary.ACTIONS: "Actions",
+    vocabulary.HEALTH: "Health",
+    vocabulary.ENERGY: "Energy",
+    vocabulary.SHOCK: "Shock",
+    vocabulary.ARMOR: "Armor",
+    vocabulary.FIELD_LOSS: "Force field",
+}
+
+
+def cell_of(panel: Panel, key: str) -> ValueRow | None:
+    return panel.figures.get(key) or panel.value(key)
+
+
+def columns_for(panels: Sequence[Panel]) -> dict[str, str]:
+    """Give each column's title by its key. One that nobody has a figure for is left out."""
+    return {key: title for key, title in _COLUMNS.items() if any(cell_of(each, key) for each in panels)}
