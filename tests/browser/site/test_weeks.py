@@ -3,6 +3,7 @@
 import json
 import re
 from base64 import b64encode
+from datetime import datetime, timedelta
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -16,7 +17,7 @@ STORED = """async () => {
   const database = await asked(indexedDB.open("besmc"));
   const all = await asked(database.transaction("files").objectStore("files").getAll());
   database.close();
-  return all;
+  return JSON.parse(JSON.stringify(all));
 }"""
 
 
@@ -115,7 +116,9 @@ def test_a_month_of_play_leaves_everyone_with_one_campaign_and_one_right_copy_of
     ann.press("Raise Body", "Lower Mind", "Add attribute", "Add Unique Attribute")
     ann.find("dialog", "Add Unique Attribute").get_by_role("textbox").fill("Luck")
     ann.press("Add it")
+    ann.find("button", "Send to your GM").scroll_into_view_if_needed()
     ann.sees("Since your GM had it: Raised Body from 4 to 5")
+    ann.is_accessible()
     follow(
         gm,
         sent(ann, "Send to your GM"),
@@ -138,7 +141,7 @@ def test_a_month_of_play_leaves_everyone_with_one_campaign_and_one_right_copy_of
     third = sent(gm, "Invite players")
     follow(bob, third, "35 points, up from 30.", "Speed is now banned.", "You earned 3 points")
     expect(bob.page.get_by_text("You earned 1 point")).to_have_count(0)
-    bob.press("Take the update", "Remove Speed")
+    bob.press("Take the update", "1 to mend", "Remove Speed", "Close")
     bob.has_points("12 of 38")
     follow(gm, sent(bob, "Send to your GM"), "dropped Speed 1")
     gm.press("Accept", "Back")
@@ -148,7 +151,7 @@ def test_a_month_of_play_leaves_everyone_with_one_campaign_and_one_right_copy_of
     ann.press("Raise Soul")
     ann.has_points("15 of 34")
     follow(ann, third, "is now approved for you")
-    ann.press("Take the update", "Remove Speed")
+    ann.press("Take the update", "1 to mend", "Remove Speed", "Close")
     ann.has_points("14 of 39")
     ann.sees("Legal")
     follow(gm, sent(ann, "Send to your GM"), "Name: was Aya, now Aya Kuro")
@@ -218,10 +221,9 @@ def test_where_a_name_does_not_settle_who_it_is_the_gm_is_asked(visit):
 
 def test_history_is_bounded_and_goes_with_a_backup(visit):
     player = visit()
-    player.page.clock.install()
     player.open(("ren.besm", REN))
     for week in range(56):
-        player.page.clock.fast_forward(7 * 24 * 3600 * 1000)
+        player.page.clock.set_system_time(datetime(2030, 1, 1) + timedelta(weeks=week))
         player.press("Lower Body" if week % 2 else "Raise Body")
         player.has_points(f"{13 if week % 2 else 14} of 45")
     player.press("Back")

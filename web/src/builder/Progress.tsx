@@ -19,16 +19,16 @@ export function Progress() {
   const ref = useRef<HTMLDivElement>(null);
   const sent = lastSent(file);
   const ask = () => (sent && sent.text !== file.text ? changesSince(sent, file) : Promise.resolve([]));
-  const { value: changes = [] } = useIdleAnswer(ref, ask, [usePause(session.seen.value?.folder), sent?.text]);
-  const unspent = look.page?.group?.purses.filter(({ left, is_over }) => !is_over && left && left !== "0") ?? [];
+  const { value: changes = [], isStale } = useIdleAnswer(ref, ask, [usePause(session.seen.value?.folder), sent?.text]);
+  const unspent = look.page?.group?.purses.find(({ left, is_over }) => !is_over && left && left !== "0");
   const deeds = changes.flatMap(({ lines }) => lines.filter(({ depth }) => depth)).map(({ lead, text }) => lead + text);
   const isSame = sent?.text === file.text;
   return (
     <div class="progress" ref={ref}>
-      <b>{unspent.map(({ left, noun }) => `${left} ${noun}`).join(" and ") || "Nothing"} to spend</b>
+      <b>{unspent ? `${unspent.left} ${unspent.noun}` : "Nothing"} to spend</b>
       {sent && !isSame ? (
         <button class="opener" onClick={() => open("changes")}>
-          <small>Since your GM had it: {deeds.join("; ") || "edited"}</small>
+          <small>Since your GM had it: {deeds.join("; ") || (isStale ? "…" : "edited")}</small>
         </button>
       ) : (
         <small>{sent ? "No change since you sent it." : "Your GM has not had it yet."}</small>
