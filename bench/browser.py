@@ -10,6 +10,7 @@ import chromium
 from hosting import gzipped, hosted
 from playwright.sync_api import Browser, Page
 
+HERO = Path(__file__).parent.parent / "sheets/hero.besm"
 VISITS = 5
 EDITS = 20
 MEGABITS = 20
@@ -50,6 +51,13 @@ def after(page: Page, selector: str, action: Callable[[], object]) -> float:
     page.evaluate("selector => watch(selector)", selector)
     action()
     return page.evaluate("changed")
+
+
+def until(page: Page, selector: str, action: Callable[[], object]) -> float:
+    page.wait_for_timeout(600)
+    action()
+    wait = "name => document.querySelector(name) && performance.now() - acted"
+    return page.wait_for_function(wait, arg=selector).json_value()
 
 
 def report(name: str, times: list[float]) -> None:
@@ -96,6 +104,38 @@ def measure_weapons(page: Page, url: str) -> None:
         report(name, times)
 
 
+def measure_campaign(page: Page, url: str) -> None:
+    """Time a GM's taps in the example campaign, and then in one of many players and awards."""
+    players = {
+        f"p{n}.besm": HERO.read_text("utf-8").replace("Kaede", f"Kaede {chr(65 + n)}") for n in range(12)
+    }
+    awards = "".join(f"earned: 1 CP -- night {n}\n" for n in range(100))
+    large = {"campaign.besm": f"campaign: Long\npoints: 45\ngenre: martial arts\n{awards}", **players}
+    for size, texts in (("3 players", {}), ("12 players, 100 awards", large)):
+        page.goto(url)
+        files = [{"name": n, "mimeType": "text/plain", "buffer": t.encode()} for n, t in texts.items()]
+        if files:
+            page.get_by_label("Open files").set_input_files(files)
+        else:
+            page.get_by_role("button", name=re.compile("^Neo-Tokyo")).click()
+        steps: dict[str, list[float]] = {"An invitation": [], "The list of bans": [], "An award": []}
+        for _ in range(VISITS):
+            page.wait_for_selector(".party")
+            for step, button, selector, end in (
+                ("An invitation", "Invite players", "dialog input", "Close"),
+                ("The list of bans", "Choose: Banned", "dialog .picks label", "Done"),
+            ):
+                steps[step].append(until(page, selector, page.get_by_role("button", name=button).click))
+                page.get_by_role("button", name=end, exact=True).click()
+            page.get_by_role("button", name="Award points").click()
+            page.get_by_role("dialog").get_by_label("Points", exact=True).fill("1")
+            steps["An award"].append(
+                after(page, ".party", page.get_by_role("dialog").locator(".primary").click)
+            )
+        for step, times in steps.items():
+            report(f"{step}, {size}", times)
+
+
 def measure_first_visit(browser: Browser, site: Path) -> None:
     """Count what a host that gzips has sent when an example, tapped at once, has been checked."""
     files = [path.read_bytes() for path in site.rglob("*") if path.is_file() and "Noto" not in path.name]
@@ -125,6 +165,7 @@ def main() -> None:
             ) as context:
                 measure(page := context.new_page(), url)
                 measure_weapons(page, url)
+                measure_campaign(page, url)
 
 
 if __name__ == "__main__":

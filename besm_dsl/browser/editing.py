@@ -30,6 +30,7 @@ from besm_dsl.project.model import Address
 from besm_dsl.project.remedies import NO_CHANGE, Remedies
 from besm_dsl.syntax.ast import Head
 from besm_dsl.syntax.characters import inside_fence, unquote
+from besm_dsl.syntax.keys import SHEET_HEADS
 from besm_dsl.view.text_block import Line
 
 # A line that is still being typed gives one of these, or else leaves the points unknown.
@@ -90,7 +91,6 @@ class Page(NamedTuple):
     name: str
     group: Group | None
     form: list[Fieldset]
-    house: House | None
 
 
 class PageName(NamedTuple):
@@ -108,6 +108,7 @@ class Look(NamedTuple):
     names: list[PageName]
     page: Page | None
     first: Address  # of the sheet that sets the paper
+    house: House | None  # of a file with no sheet
 
 
 class Completions(NamedTuple):
@@ -133,8 +134,7 @@ def look(folder: Folder, page: int) -> Look:
         model = block_at(analysis, [str(every.index(head))])
         name = as_typed("", head.span).partition(":")[2].strip()
         name = unquote(inside_fence(name)).strip() if name else head.name
-        house = house_of(analysis) if head.kind == "campaign" else None
-        shown = Page(model.address, head.kind, name, model.block and group_of(model), form_of(model), house)
+        shown = Page(model.address, head.kind, name, model.block and group_of(model), form_of(model))
     return Look(
         summary_of(analysis),
         bool(analysis.document.diagnostics)
@@ -147,6 +147,7 @@ def look(folder: Folder, page: int) -> Look:
         [PageName(head.name, head.kind) for head in heads],
         shown,
         [str(every.index(head)) for head in heads[:1]],
+        None if any(head.kind in SHEET_HEADS for head in heads) else house_of(analysis),
     )
 
 

@@ -101,7 +101,8 @@ def new_campaign(name: str, run_by: str, edition: str) -> Written:
 
 
 def _request(folder: Folder | None, wish: Wish) -> Request:
-    request = Request(sealed(wish["name"]) or "New Character", wish["edition"], kind=wish["kind"])
+    usual = next(iter(wish["items"]), "New NPC") if wish["kind"] == "npc" else "New Character"
+    request = Request(sealed(wish["name"]) or usual, wish["edition"], kind=wish["kind"])
     if not 1 <= (copies := 1 if (typed := whole_number(wish["count"])) is None else typed) <= limits.COPIES:
         raise Refusal(f"There can be from 1 to {limits.COPIES} of them.")
     request = request._replace(copies=copies)

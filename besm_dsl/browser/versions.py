@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from besm_dsl.base.names import listed, match_key
 from besm_dsl.base.numbers import counted
+from besm_dsl.base.refusal import Refusal
 from besm_dsl.browser.campaigns import LineGroup, sheets_under, sound_handout
 from besm_dsl.browser.editing import summary_of
 from besm_dsl.browser.folder import Folder, analysis_of, name_of
@@ -88,7 +89,11 @@ def changes(earlier: Folder, later: Folder) -> list[LineGroup]:
 
 
 def _news(old: Analysis, new: Analysis, readers: list[str] | None) -> list[LineGroup]:
-    sound_handout(old), sound_handout(new)
+    sound_handout(new)
+    try:
+        sound_handout(old)
+    except Refusal:
+        return [LineGroup("", [Line("", "The earlier version has a mistake that hides its rules.")])]
     lines = [Line("", each) for each in news_of(old, new, readers)]
     return [LineGroup("", lines)] * bool(lines)
 

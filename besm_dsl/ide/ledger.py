@@ -62,7 +62,9 @@ def award_line(form: AwardForm) -> str:
 def missable(model: BlockModel) -> list[str]:
     """List the reasons by which an award for everyone can be told from the rest."""
     lines = (each for each in model.environment.settings.earned if not each.typed.recipient)
-    reasons = [each.award.reason for each in lines if each.span.source is model.top.head.span.source]
+    reasons = [
+        each.award.reason for each in lines if each.span.source.path == model.top.head.span.source.path
+    ]
     keys = list(map(match_key, reasons))
     return [each for each in reasons if match_key(each) and keys.count(match_key(each)) == 1]
 

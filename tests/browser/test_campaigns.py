@@ -116,6 +116,8 @@ def test_a_newcomer_misses_a_run_of_awards_and_gets_the_next():
     game = campaign()
     for points, reason in ((1, "one"), (2, 'the "two"'), (4, "three")):
         award(game, points, reason)
+    (box,) = (each for each in game.page["form"][-1]["inputs"] if each["key"] == "missed")
+    assert [each["value"] for each in box["choices"]] == ["one", 'the "two"', "three"]
     game.click(TOP, "absence", first="one", last='the "two"', recipients=["Miko"])
     award(game, 8, "four")
     assert [each["caption"] for each in game.party()["members"]] == [
@@ -247,7 +249,7 @@ def test_a_house_rule_is_made_changed_and_removed_by_its_form():
     wind |= {"adds_to": "Energy", "adds": "5"}
     game.click(TOP, "rule", nth=0, rule=wind)
     game.click(TOP, "rule", nth=1, rule=RULE | {"verb": "change", "name": "Speed", "cost": "3"})
-    assert game.page["house"]["rules"][0]["form"] == wind
+    assert game.look(0)["house"]["rules"][0]["form"] == wind
     sheet = under(game, "players/a.besm")
     assert (sheet.problems, sheet.spent) == ([], 12 + 2 * 2 + 3)
     assert {"name": "Energy", "value": "50"} in sheet.page["group"]["figures"]

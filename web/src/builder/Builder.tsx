@@ -12,7 +12,7 @@ import { Progress } from "./Progress";
 export function Builder() {
   const { session, look } = useBuilder();
   const { page, names } = look;
-  if (!page) return <p class="empty">This file holds no character. Its rules are under Write.</p>;
+  if (!page) return look.house ? <HouseRules house={look.house} /> : <p class="empty">Mend this file under Write.</p>;
   const governs = isCampaign(session.file);
   const campaign = governs ? undefined : campaignOver(session.file);
   const portrait = page.form.flatMap(({ inputs }) => inputs).find(({ control }) => control === "picture");
@@ -48,8 +48,8 @@ export function Builder() {
       {campaign?.received && page.kind === "character" && <Progress />}
       {page.group && <Sheet group={page.group} />}
       <Form key={`form ${keyOf(page)}`} address={page.address} form={page.form} isOpen={page.kind === "campaign"} />
-      {page.house && <Templates />}
-      {page.house && <HouseRules house={page.house} />}
+      {page.kind === "campaign" && <Templates />}
+      {look.house && !(governs && page.group) && <HouseRules house={look.house} />}
       <div class="dock">
         <Mends problems={unplaced(look).slice(0, 1)} />
       </div>

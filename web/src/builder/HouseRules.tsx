@@ -1,6 +1,8 @@
 // A campaign's templates and house rules.
 import { useState } from "preact/hooks";
 import type { House, SimpleRule } from "../engine/python";
+import { href } from "../routes";
+import { filesBeside, nameOf } from "../store/folders";
 import { Chips, IconButton, Panel, Select } from "../ui/controls";
 import { FormDialog } from "../ui/FormDialog";
 import { Icon } from "../ui/Icon";
@@ -80,6 +82,7 @@ const BLANK = {
 export function HouseRules({ house }: { house: House }) {
   const { session, look } = useBuilder();
   const [edited, edit] = useState<number | null>(null);
+  const others = filesBeside(session.file).filter(({ id, summary }) => summary?.kind === "" && id !== session.file.id);
   const write = (nth: number, rule: SimpleRule | null) => session.change(look.first, { do: "rule", nth, rule });
   return (
     <Panel title="House rules">
@@ -98,6 +101,11 @@ export function HouseRules({ house }: { house: House }) {
               label={`Remove ${name}`}
               onClick={() => attempt(write(nth, null).then(() => session.offerUndo(`Removed ${name}.`)))}
             />
+          </li>
+        ))}
+        {others.map((file) => (
+          <li key={file.id}>
+            <a href={href("edit", file.id)}>More in {nameOf(file)}</a>
           </li>
         ))}
       </ul>

@@ -37,8 +37,11 @@ export function folderOf(file: Pick<Kept, "path">, among: Pick<Kept, "path" | "t
   return folder;
 }
 
+/** A copy is as old as its last edit, wherever that was made, so that one sent back unchanged is not newer. */
+export const editedAt = ({ dated = Infinity }: Pick<Kept, "dated">) => Math.min(dated, Date.now());
+
 export function add(file: Omit<Kept, "id" | "changed">): Kept {
-  const whole = { ...file, id: newId(), changed: Date.now() };
+  const whole = { ...file, id: newId(), changed: editedAt(file) };
   keep(whole.id, whole);
   return whole;
 }

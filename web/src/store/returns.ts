@@ -2,7 +2,7 @@
 import { python, type LineGroup } from "../engine/python";
 import { notify, remarks } from "../ui/notices";
 import type { Arrival } from "./arrivals";
-import { add, filesBeside, folderNow, folderOf, homeFor, isCampaign, isSheet, nameOf } from "./folders";
+import { add, editedAt, filesBeside, folderNow, folderOf, homeFor, isCampaign, isSheet, nameOf } from "./folders";
 import { rewrite } from "./history";
 import { moveMarks } from "./marks";
 import { isSameName, originOf } from "./origins";
@@ -71,7 +71,7 @@ export async function keepFitting({ folder, files: [sheet, ...rest], old, notes 
     return add({ ...sheet, folder });
   }
   const { text, path, summary, dated, origin = old.origin } = sheet;
-  await replace(old, { text, path, summary, dated, origin }, "Before a new version was accepted");
+  await replace(old, { text, path, summary, dated, origin, changed: editedAt(sheet) }, "Before a new version was accepted");
   return latest(old);
 }
 
