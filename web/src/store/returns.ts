@@ -71,7 +71,11 @@ export async function keepFitting({ folder, files: [sheet, ...rest], old, notes 
     return add({ ...sheet, folder });
   }
   const { text, path, summary, dated, origin = old.origin } = sheet;
-  await replace(old, { text, path, summary, dated, origin, changed: editedAt(sheet) }, "Before a new version was accepted");
+  await replace(
+    old,
+    { text, path, summary, dated, origin, changed: editedAt(sheet) },
+    "Before a new version was accepted",
+  );
   return latest(old);
 }
 
