@@ -20,7 +20,7 @@ from besm_dsl.ide.completion import CompletionItem
 from besm_dsl.ide.cursor import block_at, entry_at, entry_of
 from besm_dsl.ide.effects import Working, effect_on, workings_of_block, workings_of_entry
 from besm_dsl.ide.forms import Fieldset, MenuChoice, form_of
-from besm_dsl.ide.mending import Mend, Spot, in_plain_words, mends_of, spot_of
+from besm_dsl.ide.mending import Mend, Spot, in_plain_words, mends_of, spot_of, wanted_words
 from besm_dsl.ide.offers import About, Offer, OfferKind
 from besm_dsl.ide.picks import picks_for
 from besm_dsl.ide.simple_rules import House, house_of
@@ -55,7 +55,7 @@ class Problem(NamedTuple):
     line: int
     is_error: bool
     is_question: bool
-    needs_name: bool
+    wants: str  # the box to fill in: "label", an option's name, or none
     message: str
     hint: str
     remedies: list[Remedy]
@@ -279,7 +279,7 @@ def _problems(problems: list[Diagnostic], analysis: Analysis, remedies: Remedies
             each.span.line,
             each.is_error,
             bool(each.readings),
-            each.code == Code.MISSING_LABEL,
+            wanted_words(each, analysis),
             each.message,
             each.hint,
             offered,

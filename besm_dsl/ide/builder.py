@@ -15,6 +15,7 @@ from besm_dsl.semantics.policy import Policy
 from besm_dsl.semantics.sheet import Block, Budget, Purchase
 from besm_dsl.view.phrases import joined
 from besm_dsl.view.play import in_play_order, options_of
+from besm_dsl.view.sheet import energy_use
 
 
 class Purse(NamedTuple):
@@ -134,7 +135,7 @@ def _row_of_purchase(purchase: Purchase, block: Block) -> BuilderRow:
         purchase.label,
         purchase.level,
         cost="free" if purchase.cost.value == 0 else cost_in_words(purchase, block),
-        does=effect_of(purchase) or purchase.gist,
+        does=joined((effect_of(purchase) or purchase.gist, energy_use(purchase))),
         # A sign would read as a penalty.
         options=", ".join(e.text for e in options_of(tuple(e._replace(sign="") for e in purchase.options))),
         origin=joined(origin, ", "),

@@ -15,12 +15,18 @@ from besm_dsl.semantics.sheet import Budget, Figure, Purchase
 from besm_dsl.syntax.rule_ast import names_in
 from besm_dsl.view.phrases import joined, with_aside
 
-_SHOWN = {vocabulary.ROLL: "roll", vocabulary.RANGE: "range", vocabulary.STOPS: "damage stopped"}
+_SHOWN = {
+    vocabulary.ROLL: "roll",
+    vocabulary.RANGE: "range",
+    vocabulary.STOPS: "damage stopped",
+    vocabulary.ENERGY_COST: "energy",
+}
 _MEANINGS = {
     "cost": "What is paid for it",
     "level": "The level that it works at, after its options",
     "damage": "What a hit does, before armour",
-    "roll": "Its figure for an attack roll",
+    "roll": "Its figure for a roll of the dice",
+    "energy": "What using it takes from Energy",
 }
 
 
@@ -38,6 +44,7 @@ def _figures(purchase: Purchase | None) -> dict[str, Figure]:
     damage = values.get(vocabulary.TOTAL_DAMAGE) or values.get(vocabulary.DAMAGE)
     figures = {"level": purchase.effective_level if purchase.has_levels else None, "damage": damage}
     figures |= {name: values.get(key) for key, name in _SHOWN.items()} | {"cost": purchase.cost.magnitude}
+    figures |= {"roll": None} if purchase.is_passive else {}
     return {name: figure for name, figure in figures.items() if figure and figure.value is not None}
 
 
@@ -75,21 +82,22 @@ def _sums(figure: Figure, lead: str = "") -> list[str]:
 
 
 def workings_of_entry(entry: EntryModel) -> list[Working]:
-    purchase, block = entry.purchase, entry.parent.block
-    found = []
-    for name, figure in _figures(purchase).items():
-        value = cost_in_words(purchase, block) if name == "cost" and purchase and block else str(figure)
-        sums = _sums(purchase.cost if name == "cost" and purchase else figure)
-        if (
-            purchase
-            and name == "damage"
-            and (base := purchase.values.get(vocabulary.DAMAGE))
-            and base != figure
-        ):
-            sums += _sums(base, "Base ") * bool(base.working)
-        sums += [purchase.does] if purchase and name == "cost" and purchase.does and not sums else []
-        found.append(Working(name.capitalize(), value, _MEANINGS.get(name, ""), sums))
-    return found
+    purchase, block, sheet = entry.purchase, entry.parent.block, entry.parent.sheet
+    if not (purchase and block and sheet):
+        return []
+    attacks = (each for actor in sheet.actors for each in actor.attacks if each.id == purchase.id)
+    variants = next((each.variants for each in attacks), ())
+    figures, base = _figures(purchase), purchase.values.get(vocabulary.DAMAGE)
+    sums = {name: _sums(figure) for name, figure in figures.items()}
+    sums["cost"] = _sums(purchase.cost) or [purchase.does] * bool(purchase.does)
+    if base and base.working and base != figures.get("damage", base):
+        sums["damage"] += _sums(base, "Base ")
+    for each in variants:
+        for name, figure in (("roll", each.figure), ("damage", each.total_damage)):
+            if figure and figure.value != figures.get(name, figure).value:
+                sums[name] += _sums(figure, f"{each.situation}: ")
+    words = {name: str(figure) for name, figure in figures.items()} | {"cost": cost_in_words(purchase, block)}
+    return [Working(name.capitalize(), words[name], _MEANINGS.get(name, ""), sums[name]) for name in figures]
 
 
 def workings_of_block(model: BlockModel) -> Iterator[Working]:
@@ -107,6 +115,7 @@ def workings_of_block(model: BlockModel) -> Iterator[Working]:
         sums = sums or [f"It starts at {each.figure}, and nothing here changes it"]
         yield Working(each.name, str(each.figure), joined((in_full, rule.text), ". "), sums)
     ledger = [f"{line.name}: {line.cost}" for line in block.ledger if line.cost.value != 0]
+    ledger += block.remarks
     yield _of_budget("Points", "They buy stats and attributes. Defects give some back", block.points, ledger)
     if block.skill_points:
         skills = [f"{each.name}: {each.cost}" for each in block.of_kind("skill")]

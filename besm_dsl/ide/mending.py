@@ -19,6 +19,7 @@ from besm_dsl.project.analysis import Analysis
 from besm_dsl.project.model import Address, BlockModel, EntryModel
 from besm_dsl.reference.cards import changes
 from besm_dsl.reference.starters import starter_of
+from besm_dsl.rules.rule import Rule
 from besm_dsl.semantics.trial import USUAL_STAT
 from besm_dsl.syntax import edit, keys
 from besm_dsl.syntax.ast import Field
@@ -30,6 +31,7 @@ _UNREAD = (Code.SYNTAX, Code.UNCLOSED, Code.STRAY_BRACE)
 _OF_RULES = (Code.RULE_BROKEN, Code.RULE_ADVICE, Code.CAMPAIGN_LIMIT)
 _TOO_LOW = (*_OF_RULES, Code.OVER_BUDGET, Code.BAD_LEVEL, Code.MISSING_LEVEL)
 _TOO_HIGH = (*_OF_RULES, Code.LEVEL_TOO_HIGH, Code.UNUSUAL_LEVEL, Code.NOT_OFFERED)
+_OF_DETAILS = (Code.RULE_ADVICE, Code.BAD_OPTION)
 _MISPLACED = (Code.RULE_BROKEN, Code.WRONG_PLACE, Code.UNUSUAL_PLACE)
 # The hints of these name no syntax.
 _PLAIN = (Code.OVER_BUDGET, Code.BANNED, Code.CAMPAIGN_LIMIT, Code.LEVEL_TOO_HIGH, Code.NOT_OFFERED)
@@ -81,6 +83,8 @@ def in_plain_words(problem: Diagnostic, analysis: Analysis) -> tuple[str, str]:
         return problem.message, _doubtful_words(problem, cursor)
     if code == Code.MISSING_LABEL and rule and not rule.refers_to:
         return f"{rule.title} needs {rule.label_is or listed(rule.labels) or 'a name'}", ""
+    if option := _without_detail(problem, cursor):
+        return problem.message, f"fill in {option.needs_detail or option.takes_detail}"
     if code == Code.BAD_FIELD and isinstance(line, Field) and line.is_setting:
         spec = keys.FIELDS[line.key]
         advice = (
@@ -88,6 +92,18 @@ def in_plain_words(problem: Diagnostic, analysis: Analysis) -> tuple[str, str]:
         )
         return f"“{line.text[:40]}” will not do for {spec.title or line.key}", advice
     return problem.message, problem.advice or _ADVICE.get(code) or problem.hint * (code in _PLAIN)
+
+
+def wanted_words(problem: Diagnostic, analysis: Analysis) -> str:
+    """Say which box of its entry must be filled in: "label", an option's name, or none."""
+    option = _without_detail(problem, cursor_at(analysis, problem.span.start))
+    return option.name if option else "label" * (problem.code == Code.MISSING_LABEL)
+
+
+def _without_detail(problem: Diagnostic, cursor: Cursor) -> Rule | None:
+    resolved = cursor.entry.resolved if cursor.entry and problem.code in _OF_DETAILS else None
+    bare = (e.rule for e in (resolved.options if resolved else ()) if e.span == problem.span and not e.detail)
+    return next((rule for rule in bare if rule and rule.has_detail), None)
 
 
 def _doubtful_words(problem: Diagnostic, cursor: Cursor) -> str:

@@ -37,6 +37,8 @@ def added(analysis: Analysis, address: Address, change: Add) -> Edited:
     if not isinstance(thing, Rule):
         lines = lines_for(thing, model.policy())
         new, *_ = [work.put_fitted(address, line) for line in lines]
+        if lines[0].inside and match_key(lines[0].label) != match_key(change["name"]):
+            work.notes.insert(0, f"It goes in {entry_of(work.now, new).title}.")
         shown = cost_of(lines, model.environment.ruleset)
         is_dearer = (spent_between(model, block_at(work.now, address)) or 0) > (shown or 0)
     elif model.policy().holds(thing):

@@ -170,7 +170,7 @@ class EntryRow(View):
 
         # A GM's own words are in no rulebook, so every output gives them.
         house_words = purchase.gist if purchase.is_house_rule else ""
-        energy = "" if self.is_attack else _energy_use(purchase)
+        energy = "" if self.is_attack else energy_use(purchase)
         self.does = [*filter(None, (house_words, purchase.does, *purchase.effects, energy))]
         is_rolled = self.is_attack or (purchase.kind == "skill" and bonus_or_roll)
         self.is_lost = purchase.effective_level.is_negative  # a form gives it up
@@ -225,7 +225,7 @@ def _sources(purchase: Purchase) -> Iterator[str]:
         yield ", ".join(f"{say(levels)} from {name}" for name, levels in shares.items())
 
 
-def _energy_use(purchase: Purchase) -> str:
+def energy_use(purchase: Purchase) -> str:
     """Say what a power costs to use, unless its own words already give that figure."""
     cost = purchase.values.get(vocabulary.ENERGY_COST)
     is_said = match_key(vocabulary.ENERGY_COST) in purchase.quoted_values

@@ -123,3 +123,22 @@ def test_every_figure_in_view_has_a_meaning(edition):
     )
     assert found["Health"]["sums"] == ["40 = (Body 4 + Soul 4) x 5"]
     assert found["ACV"]["meaning"].startswith("Attack Combat Value")
+
+
+def test_a_spell_gives_its_energy_and_a_weapon_every_roll_that_the_sheet_prints():
+    sheet = File(
+        f'rules: besm2\n{HEAD}genre: martial arts\nMagic 4 {{ Weapon Attack 1 "Bolt" }}\n'
+        'Weapon Attack 1 "Gun"\nskills: Heavy Weapons 2\n'
+    )
+    (bolt,) = sheet.page["group"]["parts"][0]["rows"][0]["contents"]["parts"][0]["rows"]
+    # A spell costs as much Energy as it does points.
+    assert "4 Energy to use" in bolt["does"]
+    assert {e["name"]: e["value"] for e in sheet.workings(bolt["address"], False)}["Energy"] == "4"
+    gun = {each["name"]: each["sums"] for each in sheet.workings([*TOP, "weaponattack 1"], False)}
+    assert [each.partition(" = ")[0] for each in gun["Roll"]] == ["4", "with Heavy Weapons: 6"]
+
+
+def test_a_free_allowance_names_what_gives_it():
+    sheet = File(f'{HEAD}Own a Big Mecha 2 "Pup" {{ Body 4, Mind 4, Soul 4, A.I. 6 }}\n')
+    found = {each["name"]: each["sums"] for each in sheet.workings([*TOP, "ownabigmecha 1"], True)}
+    assert "Free allowance: -12 Its A.I. pays for its stats" in " ".join(found["Points"])

@@ -82,3 +82,15 @@ def test_a_question_about_a_secret_says_where_it_is_and_quotes_it():
     (problem,) = sheet.questions()
     assert problem["advice"] == "Background: “Secret: she is a clone Likes ramen.”"
     assert {each["effect"] for each in problem["remedies"]} == {""}
+
+
+@pytest.mark.parametrize(
+    ("line", "wants", "advice"),
+    [
+        ('Weapon 3 "Gun" (flare)', "flare", "fill in the sense"),
+        ('Weapon 3 "Gun" (drain)', "drain", "fill in Body, Mind or Soul"),
+    ],
+)
+def test_a_missing_detail_names_its_box(line, wants, advice):
+    (problem,) = File(f"{FOURTH}{line}\n").look(0)["problems"]
+    assert (problem["wants"], problem["advice"]) == (wants, advice)

@@ -13,7 +13,7 @@ from besm_dsl.render.pdf.theme import GUTTER
 _ROOM_FOR_NOTES = 58.0
 # How much unevenness between two columns is better than parting a section.
 _COST_OF_PARTING = 44.0
-_NOTES = "Notes"
+NOTES = "Notes"
 
 
 class _Stream:
@@ -141,7 +141,7 @@ class Flow:
         has_notes = ends_in_notes
         # The lines go without a title where the sheet has notes of its own.
         titles = {section.title for band in bands for section in band.sections()}
-        title = "" if _NOTES in titles else _NOTES
+        title = "" if NOTES in titles else NOTES
         for band, weight in zip(bands, weights, strict=True):
             height = band.height + (spare * weight / sum(weights) if weight else 0)
             area = self.area if len(band.breaks) == 2 else self.area.column

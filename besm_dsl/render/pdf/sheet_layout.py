@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from besm_dsl.render.pdf.attacks import attack_section
 from besm_dsl.render.pdf.cards import card, fight_rows
 from besm_dsl.render.pdf.entries import held_rows, ledger_notes, ledger_section, list_section
-from besm_dsl.render.pdf.flow import Flow
+from besm_dsl.render.pdf.flow import NOTES, Flow
 from besm_dsl.render.pdf.forms import form_rows, holds_forms
 from besm_dsl.render.pdf.masthead import masthead, parted_stats
 from besm_dsl.render.pdf.rows import ITEM_SPACE, TIGHT_SPACE, item, keep_whole, space_items
@@ -32,7 +32,7 @@ def lay_out(view: SheetView, flow: Flow, after_masthead: Sequence[PageSection]) 
     own, *others = lineups_of(view)
     in_figure, other_stats = parted_stats(main.stats, area.theme)
     kicker = " · ".join(filter(None, (view.badge, view.edition)))
-    brief = [each for each in main.prose if each.is_within(_LONGEST_IN_MASTHEAD)]
+    brief = [each for each in main.prose if each.is_within(_LONGEST_IN_MASTHEAD) and each.title != NOTES]
     details = [*main.details, *view.setting]
     if main.points.matters:
         details.append(FieldRow("Spent", (main.points.summary,)))
@@ -51,8 +51,11 @@ def lay_out(view: SheetView, flow: Flow, after_masthead: Sequence[PageSection]) 
     rest = ledger * bool(main.points.matters or main.remarks) + column.prose(
         e for e in main.prose if e not in brief
     )
-    sections = attributes + skills + defects + cards + rest
-    if not _fit_page(sections, flow):
+    # Two cards may be too tall for one column, so the first may head the other.
+    orders = [
+        cards[:n] + attributes + skills + defects + cards[n:] + rest for n in range(1 + (len(cards) > 1))
+    ]
+    if not (sections := next((each for each in orders if _fit_page(each, flow)), [])):
         # Where one page cannot hold all, a fight needs the cards first, and then the skills that it rolls.
         lists = attributes + skills if flow.holds(cards + attributes + skills) else skills + attributes
         sections = cards + lists + defects + rest

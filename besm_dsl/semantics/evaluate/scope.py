@@ -52,6 +52,13 @@ class BoundEffect(NamedTuple):
             return rounded(effect.operator.removeprefix("rounded "), as_number(value, effect.span))
         if effect.operator.startswith("at"):
             return fold("max" if effect.operator == "at least" else "min", (value, amount), effect.span)
+        if (
+            effect.operator == "+="
+            and value is not None
+            and isinstance(value, str) != isinstance(amount, str)
+        ):
+            hint = 'to join them, make both text, as in += "+{level}"; to add them, take off the quotes'
+            raise EvaluationError(Code.BAD_RULE, effect.span, "this rule adds a number and text", hint)
         changed = combine(effect.operator[0], value, amount, effect.span)
         if effect.bound is None or not bounded or (bound := evaluate(effect.bound, self.scope)) is None:
             return changed

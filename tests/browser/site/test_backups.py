@@ -70,7 +70,7 @@ def test_what_the_first_release_stored_and_its_links_open_whole(visit):
 
     start = player.page.url.partition("#")[0]
     player.page.goto(start + STORED["links"]["player"])
-    player.sees("Checked under your campaign Harbor")
+    player.sees("Under the rules of Harbor")
     player.has_points("16 of 30")
     player.page.goto(start + STORED["links"]["alone"])
     player.press("On its own")
@@ -203,7 +203,8 @@ def test_files_opened_together_each_arrive_whole(visit):
         expect(card(player, name)).to_contain_text(f"12 of {points} points")
     expect(player.page.get_by_text("to mend")).to_have_count(0)
     card(player, "Ann").click()
-    assert members_of(player.download("Save file")[1])["portrait.png"] == pictures["Ann"]
+    player.press("Save file")
+    assert members_of(player.download(re.compile("^Only me"))[1])["portrait.png"] == pictures["Ann"]
 
 
 def test_a_deleted_campaign_says_who_goes_and_cards_say_what_follows(visit):

@@ -140,7 +140,7 @@ def test_a_file_saved_while_the_rules_load_is_whole_and_copies_are_named(visit):
     name, data = player.download("Save file")
     assert (name, sorted(ZipFile(BytesIO(data)).namelist())) == (
         "stella-parfait.zip",
-        ["magical-girl.besm", "magical-girl.png"],
+        ["besmc-origin.json", "magical-girl.besm", "magical-girl.png"],
     )
     for copy in ("Stella Parfait (copy)", "Stella Parfait (copy 2)"):
         player.press("More", "Make a copy")

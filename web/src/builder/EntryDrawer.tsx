@@ -1,4 +1,5 @@
 // All that can be chosen on one entry: its level, name, note and options.
+import { useEffect } from "preact/hooks";
 import { python, type BuilderRow, type Group, type Offer } from "../engine/python";
 import { Waiting } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
@@ -30,6 +31,12 @@ export function EntryDrawer({ row, group, kind, siblings }: Props) {
     [session.seen.value?.folder],
   );
   const problems = problemsAt(look, address);
+  const wanted = problems.map((problem) => problem.wants);
+  // A problem takes room from the list, and must not cover what was just tapped.
+  useEffect(
+    () => document.activeElement?.closest(".ticks li")?.scrollIntoView({ block: "nearest" }),
+    [problems.length],
+  );
   const typing = (part: "label" | "note" | "rate" | "gm") => (text: string, box: Element) =>
     session.type(address, { do: part, text }, box);
   async function remove() {
@@ -71,12 +78,12 @@ export function EntryDrawer({ row, group, kind, siblings }: Props) {
       ) : (
         <>
           <p class="facts">{choices.facts}</p>
-          <NeededOptions address={address} ticks={choices.ticks} />
+          <NeededOptions address={address} ticks={choices.ticks} wanted={wanted} />
           <div class="fields">
             <NamingBox
               box={choices.label_box}
               value={choices.label}
-              autofocus={problems.some((problem) => problem.needs_name)}
+              autofocus={wanted.includes("label")}
               onText={typing("label")}
               onChoose={(text) => session.send(address, { do: "label", text })}
             />
@@ -100,7 +107,7 @@ export function EntryDrawer({ row, group, kind, siblings }: Props) {
               />
             </details>
           )}
-          <Options address={address} ticks={choices.ticks} takesOwn={choices.takes_own} />
+          <Options address={address} ticks={choices.ticks} wanted={wanted} takesOwn={choices.takes_own} />
           <Form address={address} form={choices.form} />
           {choices.gm_price !== null && (
             <details open={choices.gm_price !== "" || undefined}>

@@ -133,8 +133,8 @@ function Entry({ row, group }: { row: BuilderRow; group: Group }) {
         </div>
         {address.length > 0 && <Grip row={row} />}
       </div>
-      {contents && <Contents group={contents} name={row.short_name} />}
       {address.length > 0 && <Mends problems={look.problems.filter(({ spot }) => keyOf(spot) === keyOf(row))} />}
+      {contents && <Contents group={contents} name={row.short_name} />}
     </li>
   );
 }

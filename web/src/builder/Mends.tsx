@@ -87,7 +87,13 @@ function Mending({ problem, within, onLeave }: { problem: Problem } & Omit<Props
         <Remedies session={session} problem={problem} />
         {canShow && (
           <button onClick={show}>
-            {row ? (problem.needs_name ? "Name it" : `Open ${within ? titleOf(row) : "it"}`) : "Show it"}
+            {row
+              ? problem.wants
+                ? problem.wants === "label"
+                  ? "Name it"
+                  : "Fill it in"
+                : `Open ${within ? titleOf(row) : "it"}`
+              : "Show it"}
           </button>
         )}
         {mends?.map((mend) => (

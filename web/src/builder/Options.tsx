@@ -1,5 +1,5 @@
 // The options of an entry, to find, tick and count.
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { python, type Tick } from "../engine/python";
 import { IconButton, Stepper } from "../ui/controls";
 import { attempt } from "../ui/notices";
@@ -13,14 +13,16 @@ const LONG_LIST = 12;
 interface Props {
   address: string[];
   ticks: Tick[];
+  /** The names of those whose box must be filled in. */
+  wanted: string[];
 }
 
-export function NeededOptions({ address, ticks }: Props) {
+export function NeededOptions({ ticks, ...rest }: Props) {
   const needed = ticks.filter((tick) => tick.is_needed);
-  return needed[0] ? <List address={address} heading={needed[0].heading} ticks={needed} isOpen /> : null;
+  return needed[0] ? <List {...rest} heading={needed[0].heading} ticks={needed} isOpen /> : null;
 }
 
-export function Options({ address, ticks: all, takesOwn }: Props & { takesOwn: boolean }) {
+export function Options({ address, ticks: all, wanted, takesOwn }: Props & { takesOwn: boolean }) {
   const [search, setSearch] = useState("");
   const ticks = all.filter((tick) => !tick.is_needed);
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
@@ -43,6 +45,7 @@ export function Options({ address, ticks: all, takesOwn }: Props & { takesOwn: b
         <List
           key={heading}
           address={address}
+          wanted={wanted}
           heading={heading}
           ticks={found.filter((tick) => tick.heading === heading)}
           isOpen={words.length > 0 || ticks.length <= LONG_LIST}
@@ -53,9 +56,10 @@ export function Options({ address, ticks: all, takesOwn }: Props & { takesOwn: b
   );
 }
 
-function List({ address, heading, ticks, isOpen }: Props & { heading: string; isOpen: boolean }) {
-  const [isUnfolded, setUnfolded] = useState(isOpen);
-  useEffect(() => setUnfolded(isOpen), [isOpen]);
+function List({ address, heading, ticks, wanted, isOpen }: Props & { heading: string; isOpen: boolean }) {
+  const startsOpen = isOpen || ticks.some((tick) => wanted.includes(tick.name));
+  const [isUnfolded, setUnfolded] = useState(startsOpen);
+  useLayoutEffect(() => setUnfolded(startsOpen), [isOpen]);
   const taken = ticks.filter((tick) => tick.times);
   return (
     <details open={isUnfolded} onToggle={({ currentTarget }) => setUnfolded(currentTarget.open)}>
@@ -63,13 +67,21 @@ function List({ address, heading, ticks, isOpen }: Props & { heading: string; is
         {heading} <small>{taken.map((tick) => tick.name).join(", ") || `${ticks.length} to choose from`}</small>
       </summary>
       <ul class="rows ticks">
-        {isUnfolded && ticks.map((tick) => <Option key={`${tick.name} ${tick.nth}`} address={address} tick={tick} />)}
+        {isUnfolded &&
+          ticks.map((tick) => (
+            <Option
+              key={`${tick.name} ${tick.nth}`}
+              address={address}
+              tick={tick}
+              isWanted={wanted.includes(tick.name)}
+            />
+          ))}
       </ul>
     </details>
   );
 }
 
-function Option({ address, tick }: { address: string[]; tick: Tick }) {
+function Option({ address, tick, isWanted }: { address: string[]; tick: Tick; isWanted: boolean }) {
   const { session } = useBuilder();
   const { name, nth, does, times, counts, detail, detail_box, barred } = tick;
   const option = (times: number, text = detail) => ({ do: "option", name, nth, times, detail: text }) as const;
@@ -124,6 +136,7 @@ function Option({ address, tick }: { address: string[]; tick: Tick }) {
         <NamingBox
           box={detail_box}
           value={detail}
+          autofocus={isWanted}
           onText={(text, box) => session.type(address, option(times, text), box)}
           onChoose={(text) => session.send(address, option(times, text))}
         />

@@ -17,8 +17,8 @@ import { WorkButton } from "../ui/WorkButton";
 export function History({ file, onClose }: { file: Kept; onClose: () => void }) {
   const [shown, show] = useState<Version | null>(null);
   const versions = (file.history ?? []).toReversed();
-  const about = ({ note, sent, text }: Version) =>
-    [sent && "Shared", text === file.text ? "As it is now" : note].filter(Boolean).join(" · ");
+  const about = ({ points, note, sent, text }: Version) =>
+    [points, sent && "Shared", text === file.text ? "As it is now" : note].filter(Boolean).join(" · ");
   return (
     <Dialog title="History" onClose={onClose}>
       <p>

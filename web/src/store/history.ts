@@ -12,7 +12,7 @@ export const lastSent = ({ history }: Kept) => history?.findLast((version) => ve
 export function withPresent(file: Kept, more: Pick<Version, "note" | "sent"> = {}): Version[] {
   const { history = [], text = "", path, changed: at, dated, summary } = file;
   const last = history.at(-1);
-  const version = { at, text, path, dated, name: summary?.name };
+  const version = { at, text, path, dated, name: summary?.name, points: summary?.points };
   return last?.text === text
     ? [...history.slice(0, -1), { ...last, ...more }]
     : bounded([...history, { ...version, ...more }]);

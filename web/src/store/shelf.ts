@@ -39,6 +39,8 @@ export interface Version extends Pick<Kept, "path" | "dated"> {
   at: number;
   text: string;
   name?: string;
+  /** Such as "12 of 20 points". */
+  points?: string;
   note?: string;
   /** When it was shared. */
   sent?: number;
