@@ -168,7 +168,7 @@ def summary_of(analysis: Analysis) -> Summary:
         concept = next((each.text for each in first.block.details if each.key == "concept"), "")
         spent, available = first.block.points.spent, first.block.points.available
         points = f"{spent} of {available} points" if available else f"{spent} points"
-        points = f"and {more} more" if more else points
+        points = f"and {more} more" if more else f"{first.copies} of them, " * (first.copies > 1) + points
         return Summary(
             first.kind, first.name, concept, first.edition.title, points, errors, first.block.color
         )

@@ -35,7 +35,7 @@ def stamp_of(
     }
     files = {path: (origins[path]["id"], date) for path, date in dates.items() if path in origins}
     named = (each for each in origins.values() if campaign and campaign.shared.names(each["name"] or "?"))
-    return Stamp(files, {each["id"]: each["name"] for each in named if not analysis.sheets}, is_copy)
+    return Stamp(files, {each["id"]: each["name"] for each in named}, is_copy)
 
 
 def stamp_in(data: Any) -> Stamp:

@@ -109,7 +109,7 @@ def own_files(folder: Folder) -> list[str]:
     """List a sheet and the files that it needs, but for its campaign's."""
     analysis = analysis_of(folder)
     shared = analysis.campaign.paths if analysis.campaign else ()
-    return sorted(name_of(path) for path in analysis.inputs if path not in shared)
+    return sorted(name_of(path) for path in analysis.parts if path not in shared)
 
 
 def _opened(files: dict[str, str]) -> dict[str, bytes]:

@@ -48,12 +48,18 @@ def handout(folder: Folder, what: Literal["primer", "party", "sheets"], style: P
     campaign = analysis_of(folder)
     primer, kinds = sound_handout(campaign), {"primer": (), "party": SHEET_HEADS, "sheets": ("character",)}
     paper, files = primer.paper or style["usual_paper"], list(sheets_under(campaign, kinds[what]))
-    sheets = [sheet for file in files if not file.has_errors for sheet in file.sheets]
-    notes = [f"{summary_of(e).name} has something to mend, and is left out." for e in files if e.has_errors]
+    unready = [summary_of(file).name for file in files if file.has_errors]
+    sheets = [sheet for file in files if what == "party" or not file.has_errors for sheet in file.sheets]
+    fate = "so this is a draft" if what == "party" else "and is left out"
+    notes = [f"{name} has something to mend, {fate}." for name in unready]
+    shown = {sheet.name for sheet in sheets}
+    unready = [name if name in shown else f"{name} (left out)" for name in unready]
     if what == "primer" and not campaign.has_errors:
         rendered = render_handout(primer, paper=paper)
-    elif sheets:
-        rendered = (render_party if what == "party" else render_sheets)(sheets, paper=paper, gm=style["gm"])
+    elif sheets and what == "party" and not campaign.has_errors:
+        rendered = render_party(sheets, paper=paper, gm=style["gm"], unready=unready)
+    elif sheets and what == "sheets":
+        rendered = render_sheets(sheets, paper=paper, gm=style["gm"])
     else:
         raise Refusal(
             "Mend the campaign first." if campaign.has_errors else "No sheet is ready to print yet."

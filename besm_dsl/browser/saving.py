@@ -35,12 +35,14 @@ def public_files(
     `keeps` is what stays in the file itself.
     """
     analysis, texts = analysis_of(folder), folder["texts"]
-    paths = sorted(analysis.inputs if among is None else among)
+    paths = sorted(analysis.parts if among is None else among)
     require_readable(each for each in analysis.diagnostics if each.span.source.path in paths)
     error = next((each for each in analysis.diagnostics if each.is_error), None)
     if error and summary_of(analysis).kind == "campaign":
         raise Refusal(f"Mend the campaign first, or your players' sheets would break: {error.message}.")
-    readers, left_out = [sheet.name for sheet in analysis.sheets], Counter[str]()
+    # A private reason could be for another of the same name.
+    players = (each for each in analysis.sheets if each.kind == "character" and not analysis.namesakes)
+    readers, left_out = [each.name for each in players], Counter[str]()
     public = {
         name: public_text(
             Source(path, texts[name]), left_out, readers, keeps if path == analysis.path else ()
@@ -69,7 +71,7 @@ def save(
         texts = texts | public_files(folder, (), campaign.paths)[0]
     files = {name: b64decode(data) for name, data in originals.items()}
     files |= {name: text.encode(errors="replace") for name, text in texts.items()}
-    files = {name: data for name, data in files.items() if is_whole or ROOT / name in analysis.inputs}
+    files = {name: data for name, data in files.items() if is_whole or ROOT / name in analysis.parts}
     # Only a zip can say that a campaign is a player's copy, and of what date.
     if len(files) == 1 and not (is_for_player and campaign):
         name = file_stem(about.name) + SUFFIX if analysis.sheets else analysis.path.name

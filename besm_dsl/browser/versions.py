@@ -10,7 +10,7 @@ from besm_dsl.browser.campaigns import LineGroup, sheets_under, sound_handout
 from besm_dsl.browser.editing import summary_of
 from besm_dsl.browser.folder import Folder, analysis_of, name_of
 from besm_dsl.ide.joining import given_way, with_private_parts
-from besm_dsl.ide.recipients import heads_under, readdressed
+from besm_dsl.ide.recipients import heads_under, readdressed, with_known_reasons
 from besm_dsl.ide.sharing import public_text
 from besm_dsl.project.analysis import Analysis
 from besm_dsl.reference.news import news_of
@@ -100,7 +100,7 @@ def _news(old: Analysis, new: Analysis, readers: list[str] | None) -> list[LineG
 
 def _problems(analysis: Analysis) -> list[LineGroup]:
     found = (each for each in analysis.diagnostics if each.is_error or each.approval)
-    lines = [Line("To approve:" if each.approval else "To mend:", f" {each.message}") for each in found]
+    lines = [Line("Needs approval:" if each.approval else "To mend:", f" {each.message}") for each in found]
     return [LineGroup("Under the rules as they are now", lines)] * bool(lines)
 
 
@@ -113,6 +113,10 @@ def update(folder: Folder, texts: dict[str, str], called: dict[str, str]) -> Upd
     for path, name in called.items():
         new["texts"] = _called({**new, "path": path}, name)["texts"]
     before, after = analysis_of(folder), analysis_of(new)
+    if before.campaign and after.campaign:
+        known = with_known_reasons(before.campaign, after.campaign)
+        new["texts"] |= {name_of(path): text for path, text in known.items()}
+        after = analysis_of(new)
     files = list(sheets_under(after))
     news = _news(before, after, [sheet.name for file in files for sheet in file.sheets])
     for file in files if news else ():

@@ -1,13 +1,16 @@
 """Writes the names that awards and approvals are for, and keeps them in step with the sheets."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from pathlib import Path
 
 from besm_dsl.base.diagnostics import Edit
 from besm_dsl.base.names import match_key
+from besm_dsl.base.source import Span
 from besm_dsl.project.analysis import Analysis
 from besm_dsl.project.campaign import Campaign
+from besm_dsl.semantics.resolve.awards import Addressed
 from besm_dsl.syntax import edit
 from besm_dsl.syntax.ast import Approved, Document, Earned, Field, Head, Missed
 from besm_dsl.syntax.characters import is_literal
@@ -34,6 +37,31 @@ def readdressed(campaign: Campaign, old: str, new: str) -> dict[Path, str]:
         if line.recipients and match_key(line.recipient) == match_key(old):
             spans = [line.recipients[0].span.to(line.recipients[-1].span)]
         edits += (Edit(span, names_text([new])) for span in spans)
+    return _applied(edits)
+
+
+def with_known_reasons(old: Campaign, new: Campaign) -> dict[Path, str]:
+    """Give the files of a player's new copy that lack a private reason which the old copy has."""
+    had, has = (_private_lines(each) for each in (old, new))
+    edits = [
+        Edit(Span(now.span.source, end := now.typed.recipients[-1].span.end, end), f" -- {reason.span.text}")
+        # Where one of several like lines is gone, nothing says which.
+        for gift in had
+        if len(had[gift]) <= len(has[gift])
+        for was, now in zip(had[gift], has[gift], strict=False)
+        if (reason := was.typed.reason) and not now.typed.reason
+    ]
+    return _applied(edits)
+
+
+def _private_lines(campaign: Campaign) -> defaultdict[Hashable, list[Addressed]]:
+    lines = defaultdict[Hashable, list[Addressed]](list)
+    for line in (each for each in campaign.settings.addressed if each.typed.recipients):
+        lines[line.gift].append(line)
+    return lines
+
+
+def _applied(edits: Collection[Edit]) -> dict[Path, str]:
     sources = {each.span.source for each in edits}
     return {s.path: edit.apply(s.text, [e for e in edits if e.span.source is s]) for s in sources}
 

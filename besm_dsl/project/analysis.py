@@ -27,10 +27,16 @@ class Analysis(NamedTuple):
     diagnostics: tuple[Diagnostic, ...]  # those of its campaign and of the files that it uses too
     campaign: Campaign | None
     environments: tuple[SheetEnvironment, ...]
-    inputs: frozenset[Path]  # every file that the result depends on
+    parts: frozenset[Path]  # the file, and all that it is built from
+    namesakes: frozenset[Path]  # the campaign's files that have another sheet of the same name
     used: Mapping[Span, Path]  # the file that each `use` line leads to
     resolved: Mapping[int, ResolvedBlock]  # by each head's offset; `model_at` makes any that is missing
     project: Project
+
+    @property
+    def inputs(self) -> frozenset[Path]:
+        """Every file that the result depends on."""
+        return self.parts | self.namesakes
 
     @property
     def has_errors(self) -> bool:
@@ -76,6 +82,7 @@ def analyze(path: Path, project: Project, memory: Memory | None = None, *, brief
         file.campaign,
         tuple(file.environments),
         frozenset(file.inputs),
+        frozenset(file.namesakes),
         file.used,
         file.resolved,
         project,

@@ -45,6 +45,7 @@ class FileCompiler:
         self.resolved: dict[int, ResolvedBlock] = {}
         self.environments: list[SheetEnvironment] = []
         self.inputs = {self.real}
+        self.namesakes: set[Path] = set()
         self.used: dict[Span, Path] = {}
         self._used_templates: set[str] = set()
         self._file_settings: dict[int, Settings] = {}  # all but the campaign's, each once
@@ -189,7 +190,16 @@ class FileCompiler:
         for head in players:
             for problem in roster.names.twin_of(head, self.real, is_named=campaign.shared.names(head.name)):
                 self.problems.append(problem)
-                self.inputs.add(problem.note.span.source.path if problem.note else self.real)
+                self.namesakes.add(problem.note.span.source.path if problem.note else self.real)
+                self._hide_private_reasons(head.span, campaign.settings)
+
+    def _hide_private_reasons(self, head: Span, settings: Settings) -> None:
+        """Of two with one name, either could be reading what was meant for the other."""
+        private = {each.award for each in settings.earned if each.typed.recipient}
+        for index, sheet in enumerate(self.sheets):
+            if sheet.span == head:
+                awards = (each._replace(reason="") if each in private else each for each in sheet.awards)
+                self.sheets[index] = sheet._replace(awards=tuple(awards))
 
     def _environment(
         self, settings: Settings, imports: ImportResolver, *, is_bound: bool

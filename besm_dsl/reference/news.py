@@ -35,7 +35,11 @@ def news_of(old: Analysis, new: Analysis, readers: Sequence[str] | None) -> list
     was, now = old.environment_at(0), new.environment_at(0)
     before, after = handout_of(old), handout_of(new)
     assert before and after
-    news = [*_settings(was, now), *_addressed(was.settings, now.settings, readers), *_words(before, after)]
+    news = [
+        *_settings(was, now),
+        *_addressed(was.settings, now.settings, readers),
+        *_words(before, after),
+    ]
     return [each[:1].upper() + each[1:] + "." * (each[-1] not in ".!?") for each in news]
 
 
@@ -74,16 +78,15 @@ def _addressed(old: Settings, new: Settings, readers: Sequence[str] | None) -> I
     # One who has no character yet still hears of what everyone earns.
     for reader in [None] if readers is None else readers or [""]:
         were, are = ([e for e in each.addressed if reader is None or e.is_for(reader)] for each in (old, new))
-        for before, after in paired(were, are, lambda e: (_gift(e), _reason(e)), _gift):
-            if (line := after or before) and not (before and after):
-                names = listed((each.text for each in line.typed.recipients), "and") or "everyone"
-                who = names if reader is None else reader if readers and readers[1:] else "you"
+        for before, after in paired(were, are, lambda e: (e.gift, _reason(e)), lambda e: e.gift):
+            line = after or before
+            assert line
+            names = listed((each.text for each in line.typed.recipients), "and") or "everyone"
+            who = names if reader is None else reader if readers and readers[1:] else "you"
+            if not (before and after):
                 yield from _of_line(line, who, is_new=after is not None, is_for_gm=reader is None)
-
-
-def _gift(line: Addressed) -> tuple[object, ...]:
-    what = line.award[:2] if line.key == "earned" else line.entry and match_key(line.entry.span.text)
-    return line.key, line.names, what or line.span.text
+            elif line.key == "earned" and _reason(after) not in ("", _reason(before)):
+                yield f"the reason for the {award_in_words(line.award)} to {who}: {_reason(after)}"
 
 
 def _reason(line: Addressed) -> str:

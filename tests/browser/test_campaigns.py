@@ -5,6 +5,7 @@ from io import BytesIO
 from random import Random
 from zipfile import ZipFile
 
+import pdfplumber
 import pytest
 from site_calls import File, words_from
 
@@ -15,6 +16,7 @@ PARTY = {
     "players/mika.besm": f"character: Mika\nplayer: Sam\n{STATS}Speed 2\n",
     "players/miko.besm": f"character: Miko\n{STATS}",
 }
+STYLE = {"paper": None, "usual_paper": "a4", "gm": False, "large": False}
 RULE = dict.fromkeys(("name", "cost", "levels", "stat", "text", "adds_to", "adds"), "")
 RULE |= {"verb": "define", "kind": "attribute"}
 
@@ -44,6 +46,10 @@ def said(passages):
 
 def news(old, game, called=None):
     return old.update(received(game).folder["texts"], called or {})
+
+
+def words_in(printed):
+    return " ".join(page.extract_text() for page in pdfplumber.open(BytesIO(b64decode(printed["pdf"]))).pages)
 
 
 def members_of(saved):
@@ -110,6 +116,41 @@ def test_an_approval_ends_the_problem_that_offered_it(entry):
     game.click(TOP, "approve", text=asked["line"])
     assert (under(game, "players/a.besm").problems, game.party()["approvals"]) == ([], [])
     assert said(news(old, game)["changes"])[0].endswith("is now approved for you.")
+
+
+def test_a_private_reason_comes_with_its_players_sheet_and_outlasts_later_links():
+    game = campaign()
+    award(game, 2, 'kept "it" # quiet', "Mika")
+    award(game, 2, "other", "Miko")
+    mine = received(game, "players/mika.besm")
+    sent = File.call("follow", under(game, "players/mika.besm").link()["fragment"])["texts"]
+    told = mine.update({e["path"]: e["text"] for e in sent if e["path"] == "campaign.besm"}, {})
+    assert said(told["changes"])[0] == 'The reason for the 2 points to you: kept "it" # quiet.'
+    mine = File(told["texts"]["campaign.besm"], mine.folder["texts"], "campaign.besm")
+    assert news(mine, game)["changes"] == []
+
+    award(game, 2, "not told yet", "Mika")
+    later = news(mine, game)
+    assert said(later["changes"])[0] == "You earned 2 points."
+    assert [later["texts"]["campaign.besm"].count(e) for e in ("quiet", "other", "told")] == [1, 0, 0]
+
+
+@pytest.mark.parametrize("kind", ["character", "npc"])
+def test_nothing_of_one_sheet_goes_out_with_its_namesake(kind):
+    others = {"a.besm": f"character: Ken\nconcept: plot\n{STATS}", "b.besm": f"{kind}: Ken\n{STATS}"}
+    second = under(campaign("earned: 2 CP for Ken -- plot\n", others), "b.besm")
+    public = members_of(second.save({}, is_for_player=True))
+    assert set(public) == {"b.besm", "campaign.besm", "besmc-origin.json"}
+    assert ("plot" in "".join(public.values()), second.own_files()) == (False, ["b.besm"])
+    if kind == "character":
+        assert "plot" not in str(File.call("follow", second.link()["fragment"]))
+        assert "plot" not in words_in(second.pdf(STYLE))
+
+
+def test_the_party_pdf_has_one_who_must_mend_something_and_says_so():
+    words = words_in(campaign("banned: Speed\n").handout("party", STYLE))
+    assert all(each in words for each in ("DRAFT", "Not ready for play: Mika", "Speed 2", "Miko"))
+    assert "DRAFT" not in words_in(campaign().handout("party", STYLE))
 
 
 def test_a_newcomer_misses_a_run_of_awards_and_gets_the_next():

@@ -71,5 +71,5 @@ class Pages:
         stamp.polygon(slab(Box(0, 0, 60, 20), right=True), ALARM)
         stamp.polygon(slab(Box(0, 0, self._width, 20)), stroke=ALARM, weight=1.5)
         stamp.label("DRAFT", self._theme.subtitle.colored(WHITE), PADDING, 14.6)
-        stamp.label(self._stamp, self._theme.small_bold.colored(ALARM), 70, 12.6)
+        stamp.write(clipped(self._stamp, self._theme.small_bold.colored(ALARM), self._width - 80), 70, 12.6)
         return stamp

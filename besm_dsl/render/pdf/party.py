@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from besm_dsl.base.names import listed
 from besm_dsl.render.pdf.build import Rendered
 from besm_dsl.render.pdf.cards import card, fight_rows
 from besm_dsl.render.pdf.document import PdfWriter
@@ -37,14 +38,25 @@ _NARROWEST_ATTACK = 120.0
 
 
 def render_party(
-    sheets: Sequence[Sheet], *, paper: str | None = None, gm: bool, theme: Theme = STANDARD
+    sheets: Sequence[Sheet],
+    *,
+    paper: str | None = None,
+    gm: bool,
+    theme: Theme = STANDARD,
+    unready: Sequence[str] = (),
 ) -> Rendered:
-    """Render the summary of one sheet or more."""
+    """Render the summary of one sheet or more. `unready` names those with errors, which make it a draft."""
     views = sorted((view_of(sheet, gm=gm) for sheet in sheets), key=lambda view: bool(view.badge))
     campaigns = {sheet.campaign for sheet in sheets}
     title = (campaigns.pop() if len(campaigns) == 1 else "") or "The party"
     paper = paper_for(paper, *(sheet.paper for sheet in sheets))
-    pages = Pages(paper, theme, Rolling(), gm=gm)
+    pages = Pages(
+        paper,
+        theme,
+        Rolling(),
+        gm=gm,
+        stamp=f"Not ready for play: {listed(unready, 'and')}" if unready else "",
+    )
     flow, area = pages.flow, pages.flow.area
     area.fit("Campaign", title, theme.subtitle, area.width * 0.6, 1)
     flow.add([banner(title, "GM’s summary", area)])

@@ -31,6 +31,12 @@ class Addressed(NamedTuple):
         assert isinstance(typed, Earned)
         return Award(typed.points, typed.skill_points, typed.reason.text if typed.reason else "")
 
+    @property
+    def gift(self) -> tuple[object, ...]:
+        """What it gives and to whom, by which the line is known in another version of its file."""
+        what = self.award[:2] if self.key == "earned" else self.entry and match_key(self.entry.span.text)
+        return self.key, self.names, what or self.span.text
+
     def is_for(self, name: str) -> bool:
         return (
             match_key(name) in self.names if self.typed.recipient else match_key(name) not in self.missed_by

@@ -159,7 +159,7 @@ def test_a_month_of_play_leaves_everyone_with_one_campaign_and_one_right_copy_of
     gm.has_points("14 of 39")
     gm.sees("Legal")
     follow(gm, aya_1, "This is older than what you have")
-    gm.press("Keep the old one", "Back")
+    gm.press("Keep mine", "Back")
     fourth = sent(gm, "Invite players")
     for player, points in ((ann, "14 of 39"), (bob, "12 of 38")):
         follow(player, fourth, "You have the latest of Harbor")
@@ -217,6 +217,41 @@ def test_where_a_name_does_not_settle_who_it_is_the_gm_is_asked(visit):
     gm.press("Accept")
     gm.has_points("13 of 30")
     assert len(gm.page.evaluate(STORED)) == 2
+
+
+def test_a_sheet_from_the_gm_brings_the_news_and_a_namesake_keeps_no_awards(visit):
+    gm = visit()
+    gm.open(("campaign.besm", "campaign: Harbor\npoints: 30\n"))
+    ann = visit(sent(gm, "Invite players"), phone=True)
+    ann.press("Make a character")
+    fill(ann, Name="Aya")
+    ann.press("Create")
+    follow(gm, sent(ann, "Send to your GM"), "Aya has joined")
+    gm.press("Back", "Award points")
+    fill(gm, Points="2", What_for="kept a promise")
+    gm.find("checkbox", "Aya").check()
+    gm.press("Award", "Aya")
+    follow(ann, sent(gm, "Share a link"), "You earned 2 points: kept a promise.")
+    ann.press("Take the update")
+    ann.sees("Harbor is updated. You have this version of Aya already.")
+    ann.has_points("12 of 32")
+    gm.press("Back")
+    invitation = sent(gm, "Invite players")
+    follow(ann, invitation, "You have the latest of Harbor")
+    assert "kept a promise" in texts_of(ann)["Harbor"]["text"]
+
+    bob = visit(invitation, phone=True)
+    bob.press("Make a character")
+    fill(bob, Name="aya")
+    bob.press("Create")
+    bob.sees("If that is someone else, choose another name.")
+    sent(bob, "Send to your GM")
+    fill(bob, Name="Ren")
+    bob.press("Raise Body")
+    bob.has_points("13 of 30")
+    follow(bob, invitation, "You have the latest of Harbor")
+    bob.page.reload()
+    bob.has_points("13 of 30")
 
 
 def test_history_is_bounded_and_goes_with_a_backup(visit):

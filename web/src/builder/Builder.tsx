@@ -1,5 +1,6 @@
 import { href } from "../routes";
 import { campaignOver, isCampaign, nameOf } from "../store/folders";
+import { isAnothers } from "../store/origins";
 import { Select } from "../ui/controls";
 import { TextField } from "../ui/TextField";
 import { fieldKey, keyOf, useBuilder } from "./context";
@@ -45,6 +46,12 @@ export function Builder() {
           )}
         </div>
       </div>
+      {isAnothers(page.name, session.file) && (
+        <p class="left-out" role="status">
+          Your GM has a {page.name} already, whose awards are counted here. If that is someone else, choose another
+          name.
+        </p>
+      )}
       {campaign?.received && page.kind === "character" && <Progress />}
       {page.group && <Sheet group={page.group} />}
       <Form key={`form ${keyOf(page)}`} address={page.address} form={page.form} isOpen={page.kind === "campaign"} />

@@ -85,7 +85,11 @@ export function AwardDialog(
       </div>
       <TextField
         label="What for"
-        help={isPrivate ? "The link for everyone gives the points and the names, and leaves this out." : undefined}
+        help={
+          isPrivate
+            ? "The link for everyone gives the points and the names, and leaves this out. To tell them, share a link from their sheet."
+            : undefined
+        }
         value={award.reason}
         onText={set("reason")}
       />

@@ -2,6 +2,8 @@
 import { useState } from "preact/hooks";
 import { campaigns, isCampaign, nameOf } from "../store/folders";
 import { questions, type Age, type Question } from "../store/questions";
+import { isSameName } from "../store/origins";
+import type { Kept } from "../store/shelf";
 import { Select, Waiting } from "../ui/controls";
 import { dayOf, momentOf } from "../ui/dates";
 import { Dialog } from "../ui/Dialog";
@@ -69,7 +71,7 @@ function Choices({
   return (
     <>
       <button class={isOlder ? "primary" : undefined} onClick={() => questions.value[0]?.decide(null)}>
-        {keep}
+        {isOlder ? "Keep mine" : keep}
       </button>
       <button class={isOlder ? undefined : "primary"} aria-disabled={!onTake} onClick={onTake}>
         {isOlder ? "Go back to it" : take}
@@ -80,14 +82,7 @@ function Choices({
 
 function Update({ held, dated, age, isCertain, changes, decide }: Question<"update">) {
   const isOlder = age === "older";
-  const foot = (
-    <Choices
-      isOlder={isOlder}
-      keep={isOlder ? "Keep mine" : "Not now"}
-      take="Take the update"
-      onTake={() => decide("take")}
-    />
-  );
+  const foot = <Choices isOlder={isOlder} keep="Not now" take="Take the update" onTake={() => decide("take")} />;
   return (
     <Dialog title={`${isOlder ? "An old copy" : "News"} of ${nameOf(held)}`} foot={foot} onClose={() => decide(null)}>
       <Dating age={age} dated={dated} held={held.dated ?? held.changed} />
@@ -98,6 +93,9 @@ function Update({ held, dated, age, isCertain, changes, decide }: Question<"upda
 }
 
 const NEW = "new";
+
+const gistOf = ({ summary, changed, dated = changed }: Partial<Kept>) =>
+  [summary?.concept, summary?.points, dated && `from ${momentOf(dated)}`].filter(Boolean).join(", ");
 
 function NewVersion({ sheet, kin, likely, fit, decide }: Question<"version">) {
   const [who, setWho] = useState(likely?.id ?? "");
@@ -112,13 +110,16 @@ function NewVersion({ sheet, kin, likely, fit, decide }: Question<"version">) {
       onTake={fitting && (() => decide(fitting))}
     />
   );
+  const told = (file: Kept) =>
+    nameOf(file) + (kin.some((other) => other !== file && isSameName(other, file)) ? `, ${gistOf(file)}` : "");
   const choices = [
     ...(who ? [] : [{ value: "", title: "Choose…" }]),
-    ...kin.map((file) => ({ value: file.id, title: `A new version of ${nameOf(file)}` })),
+    ...kin.map((file) => ({ value: file.id, title: `A new version of ${told(file)}` })),
     { value: NEW, title: "Someone new" },
   ];
   return (
     <Dialog title={likely ? nameOf(sheet) : `Who is ${nameOf(sheet)}?`} foot={foot} onClose={() => decide(null)}>
+      {!likely && <p>The one that came: {gistOf(sheet)}</p>}
       <Select label="This is" value={who} choices={choices} onChoose={setWho} />
       {who && !fitting && <Waiting error={error} />}
       {fitting && old && (

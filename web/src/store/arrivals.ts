@@ -1,7 +1,7 @@
 // Takes in sheets, links and copies. Nothing that is here is replaced unless the player says so.
 import { python, type Parcel } from "../engine/python";
 import { go } from "../routes";
-import { messageOf, notify, remarks } from "../ui/notices";
+import { messageOf, notify, remarks, toast } from "../ui/notices";
 import { fromBase64 } from "./bytes";
 import {
   add,
@@ -16,15 +16,15 @@ import {
   nameOf,
 } from "./folders";
 import { withPresent } from "./history";
-import { receiveCampaign } from "./invitations";
+import { receiveCampaign, update } from "./invitations";
 import { isSameName, originOf } from "./origins";
 import { reduced } from "./pictures";
-import { ask } from "./questions";
+import { ageOf, ask } from "./questions";
 import { fitting, keepFitting, receiveSheet, sheetsIn } from "./returns";
 import { keepAll, latest, newId, type Kept } from "./shelf";
 import { settledUnlessFailed, unlessFailed } from "./waiting";
 
-type Loose = Pick<Kept, "path" | "text" | "picture" | "summary" | "received" | "origin" | "dated" | "spent">;
+type Loose = Pick<Kept, "path" | "text" | "picture" | "summary" | "received" | "origin" | "dated" | "named" | "spent">;
 /** Files without a folder yet, the one to open first. */
 export type Arrival = [Loose, ...Loose[]];
 
@@ -32,7 +32,7 @@ export async function followLink(fragment: string) {
   if (!(await receive(await python.follow(fragment)))) go([]);
 }
 
-export async function unwrapped({ texts, pictures, notes, is_copy }: Parcel): Promise<Arrival> {
+export async function unwrapped({ texts, pictures, notes, named, is_copy }: Parcel): Promise<Arrival> {
   const remark = (...more: string[]) => (remarks.value = [...remarks.value, ...more]);
   remark(...notes);
   const decoded = Object.entries(pictures).map(async ([path, original]) => {
@@ -47,6 +47,7 @@ export async function unwrapped({ texts, pictures, notes, is_copy }: Parcel): Pr
     origin: file.origin || undefined,
     dated: file.dated || undefined,
     received: is_copy || undefined,
+    ...(is_copy && isCampaign(file) && { named }),
   }));
   return [...loose, ...(await Promise.all(decoded))] as Arrival;
 }
@@ -55,7 +56,7 @@ export async function unwrapped({ texts, pictures, notes, is_copy }: Parcel): Pr
 export async function receive(parcel: Parcel, known = campaigns.value): Promise<Kept | null> {
   const arrival = await unwrapped(parcel);
   const [lead] = arrival;
-  if (isCampaign(lead)) return lead.received ? receiveCampaign(arrival, parcel.named) : place(arrival);
+  if (isCampaign(lead)) return lead.received ? receiveCampaign(arrival) : place(arrival);
   const theirs = arrival.find(isCampaign);
   const alone = files.value.filter((file) => isSheet(file) && !campaignOver(file) && !theirs);
   const twin =
@@ -71,11 +72,19 @@ export async function receive(parcel: Parcel, known = campaigns.value): Promise<
     if (identical) notify(`You have this version of ${nameOf(identical)} already.`);
     return identical ? show(identical) : place(arrival);
   }
+  if (!where) return null;
+  const sheets = await sheetsIn(arrival);
+  // A sheet that the GM sends brings the campaign as it now is, with the reasons that only this player may read.
+  const rules = arrival.filter((file) => file !== theirs && !isSheet(file) && !sheets.flat().includes(file));
+  const isNews = theirs && where.received && same.includes(where) && ageOf(theirs.dated, where.dated) === "newer";
+  const outcome = isNews ? await update(where, [theirs, ...rules]) : null;
   let first: Kept | null = null;
-  for (const sheet of where ? await sheetsIn(arrival) : []) {
-    const kept = where && (await receiveSheet(sheet, where));
+  toast.value = null;
+  for (const sheet of sheets) {
+    const kept = await receiveSheet(sheet, where);
     first ??= kept;
   }
+  if (outcome?.hadNews) notify([outcome.words, toast.peek()?.text].join(" "));
   return first && show(first);
 }
 

@@ -5,33 +5,36 @@ import { notify } from "../ui/notices";
 import type { Arrival } from "./arrivals";
 import { add, addAll, campaigns, filesBeside, folderNow, isSheet, nameOf } from "./folders";
 import { lastSent, rewrite } from "./history";
-import { isSameName, originOf } from "./origins";
+import { isAnothers, isSameName, originOf } from "./origins";
 import { ageOf, ask } from "./questions";
 import { keep, latest, newId, type Kept } from "./shelf";
 
-/** `named` has, by their origins, what the GM calls the characters. */
-export async function receiveCampaign(arrival: Arrival, named: Record<string, string>): Promise<Kept> {
+export async function receiveCampaign(arrival: Arrival): Promise<Kept> {
   const [lead] = arrival;
   const same = campaigns.value.filter((each) => originOf(each) === lead.origin);
   const namesakes = campaigns.value.filter((each) => each.received && isSameName(each, lead));
   const own = same.find((each) => !each.received);
   const held = same[0] ?? namesakes.find((each) => filesBeside(each).some(isSheet)) ?? namesakes[0];
-  if (own) notify("This is your own invitation, as your players see it.");
-  const kept = own ?? (held && (await update(held, arrival, named))) ?? addAll(arrival, newId());
+  if (own) notify("This is your own invitation. It opens your primer as it stands now.");
+  const outcome = !own && held && (await update(held, arrival));
+  if (outcome) notify(outcome.words);
+  const kept = own ?? (outcome ? held : addAll(arrival, newId()));
   const [sheet, ...more] = own ? [] : filesBeside(kept).filter(isSheet);
   go(sheet && !more.length ? ["edit", sheet.id] : ["primer", kept.id]);
   return kept;
 }
 
 /** Gives null if it turns out to be another campaign. */
-async function update(held: Kept, arrival: Arrival, named: Record<string, string>): Promise<Kept | null> {
+export async function update(held: Kept, arrival: Arrival): Promise<{ words: string; hadNews: boolean } | null> {
   const [{ origin = held.origin, dated = 0, path: leadPath }] = arrival;
+  const named = { ...held.named, ...arrival[0].named };
   // The campaign's own file may be spelt another way, and there must not be two.
   const incoming = arrival.map((file) => (file.path === leadPath ? { ...file, path: held.path } : file));
   const sheets = filesBeside(held).filter(isSheet);
-  const names = sheets.map(
-    (file) => [file.path, named[originOf(file)] ?? lastSent(file)?.name ?? nameOf(file)] as const,
-  );
+  const names = sheets.flatMap((file) => {
+    const name = arrival[0].named?.[originOf(file)] ?? lastSent(file)?.name ?? nameOf(file);
+    return isAnothers(name, file, named) ? [] : [[file.path, name] as const];
+  });
   const given = incoming.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text] as const]));
   if (given.some(([path]) => sheets.some((sheet) => sheet.path === path))) return null;
   const { texts, changes } = await python.update(folderNow(held), Object.fromEntries(given), Object.fromEntries(names));
@@ -48,10 +51,9 @@ async function update(held: Kept, arrival: Arrival, named: Record<string, string
       if (old) rewrite(old, now, "Before an update");
       else add({ ...file, ...now, folder: held.folder });
     }
-    keep(held.id, { origin, dated: dated || undefined });
+    keep(held.id, { origin, named, dated: dated || undefined });
   }
   const name = nameOf(latest(held));
-  if (isPlain) notify(age === "older" ? `That is older than your copy of ${name}.` : `You have the latest of ${name}.`);
-  else notify(answer ? `${name} is updated.` : "Nothing has changed.");
-  return held;
+  const plain = age === "older" ? `That is older than your copy of ${name}.` : `You have the latest of ${name}.`;
+  return { words: isPlain ? plain : `${name} is ${answer ? "updated" : "as it was"}.`, hadNews: !isPlain };
 }

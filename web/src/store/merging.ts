@@ -17,6 +17,7 @@ const INCIDENTAL = [
   "origin",
   "dated",
   "called",
+  "named",
 ];
 
 function isEqual(a: unknown, b: unknown, ignored: string[] = []): boolean {

@@ -14,8 +14,15 @@ export function isGms(file: Kept) {
   return campaign !== undefined && !campaign.received;
 }
 
-export const isSameName = (...two: Pick<Kept, "path" | "summary">[]) =>
-  new Set(two.map((file) => nameOf(file).normalize("NFKC").toLowerCase())).size === 1;
+const keyOf = (name: string) => name.normalize("NFKC").toLowerCase();
+
+export const isSameName = (...two: Pick<Kept, "path" | "summary">[]) => new Set(two.map(nameOf).map(keyOf)).size === 1;
+
+/** Whether what the campaign gives to a name is for a character other than this one. */
+export function isAnothers(name: string, file: Kept, named = campaignOver(file)?.named ?? {}) {
+  const holders = Object.keys(named).filter((origin) => keyOf(named[origin] ?? "") === keyOf(name));
+  return holders.length > 0 && !holders.includes(originOf(file));
+}
 
 export function originsBeside(file: Kept): Record<string, FileOrigin> {
   const of = (each: Kept) =>

@@ -2,7 +2,7 @@
 import { python } from "../engine/python";
 import { filesBeside, folderNow } from "./folders";
 import { rewrite } from "./history";
-import { isReadOnly } from "./origins";
+import { isAnothers, isReadOnly } from "./origins";
 import { track } from "./pending";
 import { keep, shelf, type Kept } from "./shelf";
 
@@ -11,7 +11,7 @@ export function followRename({ id }: Kept): Promise<void> {
     const file = shelf.peek().get(id);
     if (!file?.called) return;
     const folder = folderNow(file);
-    const texts = await python.renamed(folder, file.called);
+    const texts = isAnothers(file.called, file) ? {} : await python.renamed(folder, file.called);
     if (JSON.stringify(folder) !== JSON.stringify(folderNow(file))) return follow();
     if (!texts) return;
     for (const each of filesBeside(file).filter(({ path }) => path in texts)) {

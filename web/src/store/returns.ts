@@ -5,7 +5,7 @@ import type { Arrival } from "./arrivals";
 import { add, editedAt, filesBeside, folderNow, folderOf, homeFor, isCampaign, isSheet, nameOf } from "./folders";
 import { rewrite } from "./history";
 import { moveMarks } from "./marks";
-import { isSameName, originOf } from "./origins";
+import { isGms, isSameName, originOf } from "./origins";
 import { baseName, freePath, parentOf, stemOf } from "./paths";
 import { ageOf, ask, type Age } from "./questions";
 import { followRename } from "./renaming";
@@ -98,7 +98,7 @@ export async function receiveSheet(own: Arrival, beside: Kept): Promise<Kept | n
   const [only, ...more] = twins.length ? twins : namesakes;
   const likely = !more.length && (twins.length || !(sheet.origin && only?.origin)) ? only : undefined;
   const fit = (old?: Kept) => fitting(own, beside, old);
-  if (!only && (!isPlayers || kin.every((file) => file.origin && sheet.origin))) return keepFitting(await fit());
+  const isNewcomer = !only && (!isPlayers || kin.every((file) => file.origin && sheet.origin));
   if (likely) {
     const [fitted, ...fresh] = (await fit(likely)).files;
     const wasHad = sheet.dated && sheet.dated === likely.dated && twins.length;
@@ -107,7 +107,9 @@ export async function receiveSheet(own: Arrival, beside: Kept): Promise<Kept | n
       return likely;
     }
   }
-  const chosen = await ask("version", { sheet, kin, likely, fit });
+  const chosen = await (isNewcomer ? fit() : ask("version", { sheet, kin, likely, fit }));
+  if (!chosen && likely && isGms(likely))
+    notify(`Your ${nameOf(likely)} is as it was. To give the player your version, share a link from this sheet.`);
   if (!chosen) return likely ?? null;
   const kept = await keepFitting(await fit(chosen.old && latest(chosen.old)));
   notify(chosen.old ? `${nameOf(kept)} is updated. History has the old version.` : `${nameOf(kept)} has joined.`);

@@ -29,6 +29,8 @@ export interface Kept {
   origin?: string;
   /** When that one was last edited, as of this copy. */
   dated?: number;
+  /** In a player's copy of a campaign: by their origins, what it calls those that it gives something. */
+  named?: Record<string, string>;
   /** The old name of a renamed sheet, until its campaign has the new one. */
   called?: string;
   /** The earliest first. */
