@@ -42,7 +42,7 @@ window.watch = (selector) => void (window.changed = new Promise((resolve) =>
 
 
 def shown(page: Page, selector: str) -> float:
-    page.wait_for_selector(selector)
+    page.wait_for_selector(selector, state="attached")
     return page.evaluate("name => shown[name]", selector)
 
 
@@ -93,7 +93,7 @@ def measure_weapons(page: Page, url: str) -> None:
         page.goto(url)
         files = [{"name": n, "mimeType": "text/plain", "buffer": t.encode()} for n, t in texts.items()]
         page.get_by_label("Open files").set_input_files(files)
-        times = []
+        times, lists = [], []
         for _ in range(VISITS):
             page.wait_for_selector(".pages canvas")
             page.reload()
@@ -101,7 +101,10 @@ def measure_weapons(page: Page, url: str) -> None:
             page.wait_for_timeout(600)
             page.get_by_role("button", name=re.compile("^Edit Weapon")).click()
             times.append(shown(page, "dialog .ticks") - page.evaluate("acted"))
+            group = page.locator("dialog summary", has_text="Enhancements")
+            lists.append(until(page, "dialog .effect:not(:empty)", group.first.click))
         report(name, times)
+        report("  and a group of them, to the first effect", lists)
 
 
 def measure_campaign(page: Page, url: str) -> None:
@@ -129,9 +132,10 @@ def measure_campaign(page: Page, url: str) -> None:
                 page.get_by_role("button", name=end, exact=True).click()
             page.get_by_role("button", name="Award points").click()
             page.get_by_role("dialog").get_by_label("Points", exact=True).fill("1")
-            steps["An award"].append(
-                after(page, ".party", page.get_by_role("dialog").locator(".primary").click)
-            )
+            before = page.locator(".party").text_content()
+            page.get_by_role("dialog").locator(".primary").click()
+            wait = "old => document.querySelector('.party').textContent != old && performance.now() - acted"
+            steps["An award"].append(page.wait_for_function(wait, arg=before).json_value())
         for step, times in steps.items():
             report(f"{step}, {size}", times)
 

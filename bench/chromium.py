@@ -22,8 +22,9 @@ def build(site: Path) -> None:
 
 @contextmanager
 def served(site: Path) -> Iterator[str]:
-    """Give the site's address."""
+    """Give the site's address, on a host that knows the type of WebAssembly, as GitHub Pages does."""
     with hosted(site) as host:
+        host.types[".wasm"] = "application/wasm"
         yield host.url
 
 

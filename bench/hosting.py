@@ -32,6 +32,7 @@ class Host:
     def __init__(self, site: Path) -> None:
         self.site = site
         self.url = ""
+        self.types = dict(TYPES)
         self.gzips = False
         self.resumes = True
         self.bytes_a_second: float | None = None
@@ -75,7 +76,7 @@ class _Handler(BaseHTTPRequestHandler):
         if (mishap := host.mishap_for(name)) == "drop":
             return None
         data = path.read_bytes()
-        headers = {"Content-Type": TYPES.get(path.suffix, "application/octet-stream")}
+        headers = {"Content-Type": host.types.get(path.suffix, "application/octet-stream")}
         if mishap == "portal":
             data, resumed, headers = b"<h1>Sign in</h1>", None, {"Content-Type": "text/html"}
         elif resumed:
