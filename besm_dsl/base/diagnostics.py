@@ -64,6 +64,7 @@ class Code(StrEnum):
     SAME_NAME = "same-name"
     UNUSED_TEMPLATE = "unused-template"
     STRAY_TEMPLATE = "stray-template"
+    NO_FOES = "no-foes"
     # Paths and pictures
     BAD_PATH = "bad-path"
     OUTSIDE_PROJECT = "outside-project"
@@ -94,6 +95,7 @@ _WARNINGS = frozenset(
         Code.UNKNOWN_RECIPIENT,
         Code.SAME_NAME,
         Code.UNUSED_TEMPLATE,
+        Code.NO_FOES,
     }
 )
 

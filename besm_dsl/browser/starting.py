@@ -12,8 +12,9 @@ from besm_dsl.ide.typed_text import sealed, whole_number
 from besm_dsl.project.analysis import draft_compiler
 from besm_dsl.project.campaign import FILE_NAME
 from besm_dsl.project.files import SUFFIX
+from besm_dsl.project.library import starter_of
 from besm_dsl.reference.concepts import character_from, items_open_to
-from besm_dsl.reference.starters import Draft, Request, campaign_starter, starter_of
+from besm_dsl.reference.starters import Draft, Request, campaign_starter
 from besm_dsl.semantics.trial import USUAL_STAT
 from besm_dsl.syntax import edit
 from besm_dsl.syntax.ast import Field

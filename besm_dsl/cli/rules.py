@@ -14,7 +14,7 @@ from besm_dsl.cli import console, inputs
 from besm_dsl.cli.inputs import CampaignOption, RootOption
 from besm_dsl.project.built_in import built_in, other_than
 from besm_dsl.project.campaign import FILE_NAME, Campaign
-from besm_dsl.reference.library import TEMPLATE
+from besm_dsl.project.library import TEMPLATE
 from besm_dsl.reference.lookup import KIND_TITLES, Pasted, Rulebook, item_listing
 from besm_dsl.render.plain import as_plain_text
 from besm_dsl.rules.search import CALLED, LONGEST_QUERY, entries_called

@@ -10,10 +10,11 @@ from besm_dsl.ide.cursor import Cursor, cursor_at, innermost, kinds_named_by, to
 from besm_dsl.ide.forms import values_of
 from besm_dsl.ide.offers import labels_for
 from besm_dsl.project.analysis import Analysis
+from besm_dsl.project.library import library
+from besm_dsl.project.lines import lines_in, text_of
 from besm_dsl.project.model import EntryModel
 from besm_dsl.reference.cards import RuleCard
-from besm_dsl.reference.library import library, topic_of
-from besm_dsl.reference.lines import lines_in, text_of
+from besm_dsl.reference.library import topic_of
 from besm_dsl.reference.options import needed_options
 from besm_dsl.rules.keys import FORMULA, KINDS
 from besm_dsl.rules.rule import Rule, keys_for

@@ -14,6 +14,7 @@ from besm_dsl.rules.keys import KIND_OF_SECTION, KINDS, Kind
 from besm_dsl.rules.rule import Rule, keys_for
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.syntax.ast import Broken, Entry, Field, Section, SheetSource, Statement, String
+from besm_dsl.syntax.keys import SECTIONS
 from besm_dsl.syntax.rule_ast import Definition, Formula, Setting, Value, names_in
 
 
@@ -37,7 +38,7 @@ def _within(cursor: Cursor, statements: Sequence[Statement]) -> Cursor:
     offset = cursor.offset
     earlier = [e for e in statements if e.span.start <= offset and not (isinstance(e, Broken) and e.braces)]
     section = next((each.name for each in reversed(earlier) if isinstance(each, Section)), "attributes")
-    cursor = cursor._replace(kind="attribute" if section == "stats" else KIND_OF_SECTION[section])
+    cursor = cursor._replace(kind=KIND_OF_SECTION[section] if section in SECTIONS[1:] else "attribute")
     if not earlier:
         return cursor
     last = earlier[-1]

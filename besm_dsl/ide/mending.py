@@ -16,9 +16,9 @@ from besm_dsl.ide.cursor import Cursor, block_at, cursor_at
 from besm_dsl.ide.effects import effect_on
 from besm_dsl.ide.forms import fields_with
 from besm_dsl.project.analysis import Analysis
+from besm_dsl.project.library import starter_of
 from besm_dsl.project.model import Address, BlockModel, EntryModel
 from besm_dsl.reference.cards import changes
-from besm_dsl.reference.starters import starter_of
 from besm_dsl.rules.rule import Rule
 from besm_dsl.semantics.trial import USUAL_STAT
 from besm_dsl.syntax import edit, keys

@@ -10,10 +10,11 @@ from besm_dsl.base.numbers import Number, counted
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.base.source import Source
 from besm_dsl.ide.cards import card_of
+from besm_dsl.project.library import Item, library
+from besm_dsl.project.lines import LibraryLine, text_of
 from besm_dsl.project.model import BlockModel, EntryModel
 from besm_dsl.reference.cards import LevelRow, RuleCard, changes, is_house_rule, page_of
-from besm_dsl.reference.library import Item, holders_of, library, topic_of
-from besm_dsl.reference.lines import LibraryLine, text_of
+from besm_dsl.reference.library import holders_of, topic_of
 from besm_dsl.rules.keys import BOUGHT_KINDS, ENTRY_KINDS, Kind
 from besm_dsl.rules.rule import Rule
 from besm_dsl.rules.ruleset import Ruleset

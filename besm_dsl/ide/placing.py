@@ -14,10 +14,10 @@ from besm_dsl.ide.forms import MenuChoice
 from besm_dsl.ide.offers import cost_of, homes_for, lines_for, offered
 from besm_dsl.ide.typed_text import sealed
 from besm_dsl.project.analysis import Analysis
+from besm_dsl.project.lines import LibraryLine, line_of
+from besm_dsl.project.lines import added as joined_lines
 from besm_dsl.project.model import Address, BlockModel, EntryModel
 from besm_dsl.reference.library import holders_of
-from besm_dsl.reference.lines import LibraryLine, line_of
-from besm_dsl.reference.lines import added as joined_lines
 from besm_dsl.reference.options import needed_options
 from besm_dsl.rules import vocabulary
 from besm_dsl.rules.rule import Rule, is_constant

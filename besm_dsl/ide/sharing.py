@@ -39,6 +39,7 @@ def public_text(
     """
     finders: dict[str, Callable[[Document], Iterable[Edit]]] = {
         "NPC": partial(_sheets, ("npc",)),
+        "encounter": partial(_sheets, ("encounter",)),
         "other sheet": partial(_sheets, keys.SHEET_HEADS),
         "secret": lambda document: (_with_margin(each.span) for each in secrets_in(document.source)[0]),
         "private reason": lambda document: map(_with_margin, private_reasons(document.source, readers)),

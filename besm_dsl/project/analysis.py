@@ -14,6 +14,7 @@ from besm_dsl.project.files import Overlay
 from besm_dsl.project.memory import Memory
 from besm_dsl.project.model import BlockModel, SheetEnvironment
 from besm_dsl.project.project import Project
+from besm_dsl.semantics.encounter import Encounter
 from besm_dsl.semantics.resolve.model import ResolvedBlock
 from besm_dsl.semantics.sheet import Sheet
 from besm_dsl.syntax.ast import Document, Head, SheetSource
@@ -32,11 +33,12 @@ class Analysis(NamedTuple):
     used: Mapping[Span, Path]  # the file that each `use` line leads to
     resolved: Mapping[int, ResolvedBlock]  # by each head's offset; `model_at` makes any that is missing
     project: Project
+    encounter: Encounter | None
 
     @property
     def inputs(self) -> frozenset[Path]:
         """Every file that the result depends on."""
-        return self.parts | self.namesakes
+        return self.parts.union(self.namesakes, self.encounter.paths if self.encounter else ())
 
     @property
     def has_errors(self) -> bool:
@@ -73,6 +75,7 @@ def analyze(path: Path, project: Project, memory: Memory | None = None, *, brief
     """
     file = FileCompiler(project.absolute(path), project, memory, brief)
     file.compile()
+    encounter = file.read_encounter()
     return Analysis(
         file.path,
         file.real,
@@ -86,6 +89,7 @@ def analyze(path: Path, project: Project, memory: Memory | None = None, *, brief
         file.used,
         file.resolved,
         project,
+        encounter,
     )
 
 

@@ -18,6 +18,7 @@ from besm_dsl.project.project import Project
 from besm_dsl.semantics.check.campaign import Authority
 from besm_dsl.semantics.check.settings import check_settings
 from besm_dsl.semantics.compiler import compile_sheet
+from besm_dsl.semantics.encounter import Encounter
 from besm_dsl.semantics.environment import Environment, Reporter
 from besm_dsl.semantics.resolve.model import ResolvedBlock
 from besm_dsl.semantics.resolve.settings import Settings, SharedSettings, misplaced_count, read_settings
@@ -38,6 +39,7 @@ class FileCompiler:
         self.results = memory.results
         # A long file is worked out whole, since that is what might pass a limit.
         self.is_brief = brief and len(self.outline.document.source.text) <= _LONGEST_BRIEF_FILE
+        self.is_brief &= not self.outline.encounters
         self.campaign: Campaign | None = None
         self.reporter = Reporter()
         self.problems = self.reporter.problems
@@ -77,6 +79,22 @@ class FileCompiler:
             self._compile_sheets()
         except limits.PastQuota as refusal:
             self.problems.append(refusal.diagnostic)
+
+    def read_encounter(self) -> Encounter | None:
+        """Find those who fight in the file's encounter, if it has one. Call it after `compile`."""
+        if not self.outline.encounters:
+            return None
+        from besm_dsl.project.cast import Cast, CompiledFile
+        from besm_dsl.project.encounters import read_encounter
+
+        def compiled(path: Path) -> CompiledFile:
+            file = self if path == self.real else FileCompiler(path, self.project, None, False)
+            if file is not self:
+                file.compile()
+            return CompiledFile(file.sheets, [each for each in file.problems if each.is_error], file.inputs)
+
+        cast = Cast(self.project, self.campaign, self.real, self.outline, compiled)
+        return read_encounter(self.outline, cast, self.problems)
 
     def _compile_sheets(self) -> None:
         outline, first = self.outline, len(self.problems)

@@ -54,7 +54,7 @@ class SheetEnvironment(NamedTuple):
         self, source: SheetSource, address: Address = (), resolved: ResolvedBlock | None = None
     ) -> "BlockModel":
         """Run the resolver, unless its result is given. What is not a sheet is resolved as a template."""
-        if resolved is None:
+        if resolved is None and source.head.kind != "encounter":
             is_sheet = source.head.kind in keys.SHEET_HEADS
             text = source if is_sheet else source._replace(head=source.head._replace(kind="template"))
             environment = Environment(self.ruleset, self.templates, npcs=self.npcs)
@@ -89,6 +89,7 @@ class BlockModel(NamedTuple):
         """Yield those that are typed here, in whatever form, and not those that only a template gives."""
         block, ruleset = self.resolved, self.environment.ruleset
         lines = block.sources[0].statements if block and self.statements else self.statements
+        lines = () if self.top.head.kind == "encounter" else lines
         meanings = {each.span[:2]: each for each in ((*block.entries, *block.shed) if block else ())}
         purchases, seen = purchases_by_start(self.block), Counter[str]()
         for node in (each for each in lines if isinstance(each, Entry)):

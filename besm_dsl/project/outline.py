@@ -23,6 +23,7 @@ class Outline(NamedTuple):
     sheets: list[SheetSource]
     npcs: dict[str, SheetSource]  # its sheets that are the GM's, by match key
     problems: list[Diagnostic]
+    encounters: list[SheetSource]
 
     @property
     def is_damaged(self) -> bool:
@@ -62,10 +63,11 @@ def outline_of(document: Document) -> Outline:
         start, hint = Span(document.source, 0, 0), "start a sheet with character: and a name"
         problems.append(Diagnostic(Code.NO_HEAD, start, "this file is empty", hint))
     templates = [text for text in texts if text.head.kind == "template"]
-    sheets = [text for text in texts if text.head.kind != "template"]
+    sheets = [text for text in texts if text.head.kind in keys.SHEET_HEADS]
+    encounters = [text for text in texts if text.head.kind == "encounter"]
     definitions = list(ast.definitions_in(document.statements))
     npcs = {match_key(each.head.name): each for each in reversed(sheets) if each.head.kind != "character"}
-    return Outline(document, campaign, settings, definitions, templates, sheets, npcs, problems)
+    return Outline(document, campaign, settings, definitions, templates, sheets, npcs, problems, encounters)
 
 
 def settings_in(statements: Iterable[Statement]) -> list[Field]:

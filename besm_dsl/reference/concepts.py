@@ -7,9 +7,10 @@ from typing import NamedTuple
 from besm_dsl.base.names import by_key, listed, match_key, suggest
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.base.words import SPELT_NUMBERS, names
-from besm_dsl.reference.library import FOE, TEMPLATE, Item, items_under, topic_of
-from besm_dsl.reference.lines import LibraryLine
-from besm_dsl.reference.starters import Draft, Judge, Request, starter_of
+from besm_dsl.project.library import FOE, TEMPLATE, Item, starter_of
+from besm_dsl.project.lines import LibraryLine
+from besm_dsl.reference.library import items_under, topic_of
+from besm_dsl.reference.starters import Draft, Judge, Request
 from besm_dsl.rules.search import CALLED, LONGEST_QUERY, rank
 from besm_dsl.semantics.resolve.settings import Settings
 from besm_dsl.semantics.trial import USUAL_STAT

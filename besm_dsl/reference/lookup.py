@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from besm_dsl.base.names import by_key, listed, match_key, nearly, suggest
+from besm_dsl.project.library import FOE, Item
+from besm_dsl.project.lines import text_of
 from besm_dsl.reference.cards import KIND_WORDS, RuleCard, is_house_rule, titled
-from besm_dsl.reference.library import FOE, Item, by_kind, example_of, items_under, topic_of
-from besm_dsl.reference.lines import text_of
+from besm_dsl.reference.library import by_kind, example_of, items_under, topic_of
 from besm_dsl.reference.options import general_options
 from besm_dsl.rules.keys import Kind
 from besm_dsl.rules.rule import Rule

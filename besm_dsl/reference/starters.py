@@ -1,21 +1,19 @@
 """Writes a first sheet or campaign. The compiler judges each line, so a starter suits any campaign."""
 
-import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
 from itertools import takewhile
 from pathlib import Path
 from textwrap import indent
 from typing import NamedTuple
 
-from besm_dsl import rulesets
 from besm_dsl.base.diagnostics import Code
 from besm_dsl.base.numbers import Number
 from besm_dsl.base.source import Source
 from besm_dsl.project.analysis import Analysis
 from besm_dsl.project.built_in import built_in
 from besm_dsl.project.campaign import Campaign
-from besm_dsl.reference.lines import LibraryLine, added, lines_among
+from besm_dsl.project.library import starter_of
+from besm_dsl.project.lines import LibraryLine, added, lines_among
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.semantics.policy import Policy
 from besm_dsl.semantics.resolve.settings import Settings
@@ -31,21 +29,6 @@ _SECTION_COMMENTS = {
     "skills": "These are paid for with skill points. A specialisation goes in parentheses.",
     "defects": "Each of these gives points back.",
 }
-
-
-class Starter(NamedTuple):
-    """An edition's NAME.toml."""
-
-    points: int = 40
-    budgets: Mapping[str, str] = {}  # what each usual number of points is called
-    stat: int = 4
-    genre: str = ""
-    examples: str = ""  # the lines of a first sheet
-    remedies: str = ""  # lines that are taken only where they end a problem
-    library: Sequence[str] = ()  # its folders in rulesets/library/
-    fillers: str = ""  # lines that suit anyone, for the points that a concept leaves
-    foe_fillers: str = ""  # the same, for a foe
-    holders: Sequence[str] = ()  # containers for what a character cannot buy outright, the likeliest first
 
 
 class Request(NamedTuple):
@@ -217,12 +200,3 @@ def campaign_starter(name: str, edition: str, points: int | None = None, genre: 
         "# define attribute Second Wind { cost: 2, levels: 3, energy += level * 5 }\n"
         "# change attribute Flight { cost: 2 }\n"
     )
-
-
-@cache
-def starter_of(edition: str) -> Starter:
-    """An edition needs no starter of its own."""
-    try:
-        return Starter(**tomllib.loads(rulesets.read(f"{edition}.toml")))
-    except FileNotFoundError:
-        return Starter()

@@ -382,3 +382,15 @@ class Sheet(NamedTuple):
         """The character itself, then its forms, vehicles and followers, each after its owner."""
         blocks = (self.block, *(each.contents for each in self.block.walk() if each.contents))
         return tuple(block.actor for block in blocks if block.actor)
+
+    @property
+    def bodies(self) -> list[Actor]:
+        """Those who take turns of their own: the character, and each companion and group."""
+        return [each for each in self.actors if each.kind not in ("form", "vehicle")]
+
+    def stances_of(self, body: Actor) -> list[Actor]:
+        """List the ways that one of them can stand: as itself, and then in each form and vehicle."""
+        found = [body]
+        for each in (each for each in self.actors if each.kind in ("form", "vehicle")):
+            found += [each] if any(each.owner == owner.id for owner in found) else []
+        return found

@@ -209,7 +209,7 @@ class Document(NamedTuple):
             for (index, head), end in zip(heads, ends[1:], strict=True)
         ]
         above = statements[: ends[0]]
-        if any(each.head.kind in keys.SHEET_HEADS for each in sheets):
+        if any(each.head.kind in (*keys.SHEET_HEADS, "encounter") for each in sheets):
             return above, sheets
         late: tuple[Statement, ...] = ()
         for index, (head, lines) in enumerate(sheets):

@@ -57,7 +57,9 @@ class Builder:
 
     def statement(self, tree: Tree, depth: int = 0) -> Statement:
         first = leaf(tree.children[0])
-        if first.type in ("NAME", "LEADING_LEVEL"):
+        if first.type == "LABEL" and not self.scanner.is_in_encounter:
+            raise ParseError(start_of(first))
+        if first.type in ("NAME", "LEADING_LEVEL", "LABEL"):
             return self._entry(tree, depth)
         if first.type == "SECTION":
             name = first.rstrip(":. ").split()[-1].lower()
@@ -72,6 +74,8 @@ class Builder:
         key = self._key(key_token)
         if key in keys.SECTIONS and not own:
             return Section(key, key_span)
+        if self.is_side(key) and not own:
+            return Section(match_key(key), key_span)
         if content is not None and not isinstance(content, Token):
             tokens = tokens_in(content)
             if tokens[-1].type == "LONG_TEXT":
@@ -80,10 +84,19 @@ class Builder:
             return Field(key, own, scanner.words(*tokens), key_span, span, build_value(content, scanner))
         text = self.text(content or key_token)
         if key in keys.HEADS and not own:
+            scanner.is_in_encounter = key == "encounter"
             return Head(key, one_line(unquote(text.text)), key_span.to(text.span))
         form = keys.FIELDS[key].form if key in keys.FIELDS and not own else "text"
         value = value_in(text.span, form) if form in keys.PARSED_FORMS else None
         return Field(key, own, text.text, key_span, text.span, value)
+
+    def is_side(self, name: str) -> bool:
+        """Anywhere but in an encounter, these may be the names of house rules."""
+        return self.scanner.is_in_encounter and match_key(name) in keys.SIDES
+
+    def reads_as_key(self, name: str) -> bool:
+        """Whether a name that a colon and a label follow is a head or a section after all."""
+        return self.is_side(name) or bool(misspelt_structure(name))
 
     def _key(self, token: Token) -> str:
         span = self.scanner.span(start_of(token), end_of(token) - 1)
@@ -122,12 +135,12 @@ class Builder:
                 body = Body(self.statements(inside, depth + 1), braces)
                 continue
             last = last if body else span
-            if kind == "NAME":
+            if kind == "NAME" or (kind == "LABEL" and part is tree.children[0]):
                 name_span = span
             elif kind in ("LEVEL", "LEADING_LEVEL"):
                 level = build_level(token, span)
             elif kind in ("LABEL", "COLON_LABEL"):
-                if kind == "COLON_LABEL" and misspelt_structure(name_span.text):
+                if kind == "COLON_LABEL" and self.reads_as_key(name_span.text):
                     raise ParseError(start_of(token))
                 label = self._label(token, span)
             elif kind == "note":
@@ -140,7 +153,7 @@ class Builder:
                 items += group
                 if len(items) > limits.ITEMS.most:
                     raise limits.PastQuota(limits.ITEMS, items[limits.ITEMS.most].span)
-        name = one_line(clean(scanner.public(name_span)))
+        name = one_line(unquote(clean(scanner.public(name_span))))
         return Entry(name, name_span, first.to(last), level, label, tuple(items), note, body)
 
     def _label(self, token: Token, span: Span) -> String:

@@ -119,13 +119,17 @@ _STRUCTURE_HELP = {
     "mecha": "Starts a mecha that is built by itself, on its own points.",
     "template": "Starts a set of stats and entries that sheets take with templates:.",
     "campaign": "Starts the campaign, which sets the rules for its folder.",
+    "encounter": "Starts a fight, to size, print and run.",
+    "allies": "Starts the list of those on the players' side. Without it, all their characters come.",
+    "foes": "Starts the list of those against them: the campaign's sheets, or foes of the library.",
     "stats": "Starts the list of stats.",
     "attributes": "Starts the list of attributes, which cost points.",
     "skills": "Starts the list of skills, which cost skill points.",
     "defects": "Starts the list of defects, which give points back.",
 }
 SHEET_HEADS = ("character", "npc", "mecha")
-HEADS = (*SHEET_HEADS, "template", "campaign")
+HEADS = (*SHEET_HEADS, "template", "campaign", "encounter")
+SIDES = ("allies", "foes")
 SECTIONS = ("stats", "attributes", "skills", "defects")
 
 FIELDS = {spec.key: spec for spec in _SPECS}

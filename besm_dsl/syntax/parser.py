@@ -31,9 +31,10 @@ def parse(source: Source, start: int = 0, end: int | None = None) -> Document:
     return Document(source, statements, in_order, (*questions, *scanner.diagnostics))
 
 
-def parse_text(text: str) -> Document:
+def parse_text(text: str, *, is_in_encounter: bool = False) -> Document:
     """Parse text that belongs to no file."""
-    return parse(Source(Path(), text))
+    document = parse(Source(Path(), "encounter:\n" * is_in_encounter + text))
+    return document._replace(statements=document.statements[1:]) if is_in_encounter else document
 
 
 def parse_strictly(scanner: Scanner, start: str = "start") -> tuple[Statement, ...] | None:

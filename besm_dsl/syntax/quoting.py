@@ -72,6 +72,15 @@ def entry_text(
     return " ".join(str(part) for part in (*parts, note and f"-- {free_text(note)}") if part)
 
 
+def member_name(name: str) -> str:
+    """Write the name of one who fights in an encounter. Any but plain words go in quotes."""
+    is_plain = re.fullmatch(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*", name)
+    is_key = re.search(
+        rf"(?i)^(define|change)\b|\b({'|'.join(keys.SECTIONS)}|statistics|values)$| [IVX]+$", name
+    )
+    return escaped(name if is_plain and not is_key else quoted(name))
+
+
 def comments(texts: list[str]) -> list[str]:
     """The first line of each keeps the spacing that it had after its `#`."""
     return [clean(f"#{line}") for text in texts for line in text.replace("\n", "\n  ").split("\n")]

@@ -11,7 +11,7 @@ from besm_dsl.base.diagnostics import Code, Diagnostic
 from besm_dsl.base.source import Span
 from besm_dsl.syntax import keys
 from besm_dsl.syntax.ast import Body, Broken, Entry, Head, Section, Statement, String
-from besm_dsl.syntax.builder import Builder, misspelt_structure, require_closed, with_secrets
+from besm_dsl.syntax.builder import Builder, require_closed, with_secrets
 from besm_dsl.syntax.grammars import InvalidStatement, Lexed, branch, end_of, lex_statement, pattern, start_of
 from besm_dsl.syntax.messages import REST_OF_LINE, explain, pasted_table
 from besm_dsl.syntax.scanner import Scanner
@@ -51,6 +51,8 @@ def parse_with_recovery(scanner: Scanner) -> tuple[Statement, ...]:
 def _read(scanner: Scanner, start: int) -> Found:
     """Read one statement, bullet or brace."""
     lexed = lex_statement(scanner.text, start)
+    if lexed.tokens and lexed.tokens[0].type == "LABEL" and not scanner.is_in_encounter:
+        lexed = Lexed([], start, None)
     tokens, end = lexed.tokens, lexed.end
     scanner.count(tokens)
     try:
@@ -83,7 +85,7 @@ def _understood(scanner: Scanner, lexed: Lexed) -> Found | None:
         return [parser.definition()], parser.offset
     if first.type == "BRACE":
         return [Brace(first == "{", scanner.span_of(first), builder.text(last) if tokens[1:] else None)], end
-    if tokens[1:] and tokens[1].type == "COLON_LABEL" and misspelt_structure(first):
+    if tokens[1:] and tokens[1].type == "COLON_LABEL" and builder.reads_as_key(first):
         return _as_text(scanner, "OTHER_KEY", start_of(first), start_of(tokens[1]) + 1)
     if last.type == "LONG_TEXT":
         require_closed(last, scanner)

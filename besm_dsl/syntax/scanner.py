@@ -30,6 +30,7 @@ class Scanner:
         self.secrets = self._between(start, self._end)
         self.comments: list[String] = []
         self.diagnostics: list[Diagnostic] = []
+        self.is_in_encounter = False  # as of the last head that was read
         self._tokens = 0
 
     def parse(self, start: str) -> Tree:

@@ -8,6 +8,7 @@ from besm_dsl.base.diagnostics import Diagnostic
 from besm_dsl.base.names import match_key
 from besm_dsl.project.analysis import Analysis
 from besm_dsl.semantics.sheet import Award, Sheet
+from besm_dsl.syntax.keys import SHEET_HEADS
 from besm_dsl.view.changes import BlockChanges, bought_in, fingerprint, is_worked_out, paired
 
 
@@ -110,7 +111,7 @@ def _doubtful_files(side: Mapping[str, Analysis]) -> dict[str, Version]:
 
 
 def _shows_every_sheet(analysis: Analysis) -> bool:
-    heads = [part for part in analysis.document.parts()[1] if part.head.kind not in ("template", "campaign")]
+    heads = [part for part in analysis.document.parts()[1] if part.head.kind in SHEET_HEADS]
     return 0 < len(heads) == len(analysis.sheets) and all(is_worked_out(s.block) for s in analysis.sheets)
 
 

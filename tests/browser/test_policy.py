@@ -7,7 +7,7 @@ from support import analysis_of, besmc, write
 
 from besm_dsl import rulesets
 from besm_dsl.project.built_in import built_in
-from besm_dsl.reference.library import library
+from besm_dsl.project.library import library
 from besm_dsl.syntax.quoting import entry_text
 
 TOP = ["0"]

@@ -15,9 +15,9 @@ from besm_dsl import load
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.host.services import open_project
 from besm_dsl.project.analysis import analyze
+from besm_dsl.project.library import library, starter_of
 from besm_dsl.reference.concepts import character_from, items_for
-from besm_dsl.reference.library import library
-from besm_dsl.reference.starters import Request, starter_of
+from besm_dsl.reference.starters import Request
 from besm_dsl.syntax.format.formatter import format_text
 
 STRICT = "stat range: 3 to 7\nmax level: 2\nmax defect points: 2\nbanned: Flight, Teleport, Marked, Armour\n"

@@ -13,8 +13,9 @@ from besm_dsl.play.fight import Fight
 from besm_dsl.play.fighter import Fighter
 from besm_dsl.play.situations import NO_SWITCHES
 from besm_dsl.play.tactics import moves_of
+from besm_dsl.project.library import library
 from besm_dsl.reference.concepts import items_for
-from besm_dsl.reference.library import library, topic_of
+from besm_dsl.reference.library import topic_of
 from besm_dsl.reference.starters import Request
 
 FOES = {item.name: item.summary.partition(".")[0] for item in library("besm4") if item.kind == "foe"}

@@ -9,9 +9,9 @@ from support import analysis_of
 from besm_dsl import rulesets
 from besm_dsl.base.names import match_key
 from besm_dsl.base.source import Source
-from besm_dsl.reference.library import by_kind, items_under, library
-from besm_dsl.reference.lines import added, lines_among, text_of
-from besm_dsl.reference.starters import starter_of
+from besm_dsl.project.library import library, starter_of
+from besm_dsl.project.lines import added, lines_among, text_of
+from besm_dsl.reference.library import by_kind, items_under
 from besm_dsl.syntax.ast import Entry
 from besm_dsl.syntax.format.formatter import format_text
 from besm_dsl.syntax.parser import parse

@@ -6,7 +6,7 @@ import pytest
 from support import besmc, write
 
 from besm_dsl import load, rulesets
-from besm_dsl.reference.starters import starter_of
+from besm_dsl.project.library import starter_of
 from besm_dsl.syntax.format.formatter import format_text
 
 

@@ -8,8 +8,9 @@ from support import analysis_of, besmc, write
 from besm_dsl import rulesets
 from besm_dsl.base.names import match_key
 from besm_dsl.project.built_in import built_in
-from besm_dsl.reference.library import example_of, library, topic_of
-from besm_dsl.reference.lines import text_of
+from besm_dsl.project.library import library
+from besm_dsl.project.lines import text_of
+from besm_dsl.reference.library import example_of, topic_of
 from besm_dsl.reference.lookup import Rulebook
 from besm_dsl.rules.keys import BOUGHT_KINDS, ENTRY_KINDS
 from besm_dsl.rules.search import entries_called

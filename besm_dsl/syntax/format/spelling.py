@@ -7,7 +7,7 @@ from textwrap import dedent
 from besm_dsl.base.source import Span
 from besm_dsl.syntax import keys
 from besm_dsl.syntax.ast import Entry, Field, Head, String, secrets_of
-from besm_dsl.syntax.characters import for_lexing
+from besm_dsl.syntax.characters import for_lexing, unquote
 from besm_dsl.syntax.format.output import STEP
 from besm_dsl.syntax.parser import parse_text
 
@@ -30,7 +30,7 @@ def spelling(statement: Head | Field | Entry, indent: int, *, is_name: bool = Fa
     if tidy == typed:
         return tidy
     # A few lines read differently once tidied: `notes:# 1` would become a comment.
-    again = parse_text(tidy)
+    again = parse_text(tidy, is_in_encounter=isinstance(statement, Entry) and typed[0] in '"“”„「')
     is_same = not again.diagnostics and without_places(again.statements) == without_places((statement,))
     return tidy if is_same else hung(typed, indent) if secrets_of(statement) else typed
 
@@ -83,7 +83,8 @@ def hung(typed: str, indent: int) -> str:
 
 
 def _entry(entry: Entry, indent: int) -> str:
-    parts = [single_spaced(entry.name_span.text)]
+    name = entry.name_span.text
+    parts = [single_spaced(name) if unquote(name) == name else name]
     if entry.label and entry.label.span.text[0] in ":：":
         parts.append(entry.label.span.text)
         entry = entry._replace(label=None)

@@ -1,0 +1,61 @@
+"""A finished encounter, as plain data: who fights on each side, and from when."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from besm_dsl.rules.ruleset import Ruleset
+from besm_dsl.semantics.sheet import Actor, Detail, Sheet
+from besm_dsl.syntax.ast import Entry
+
+ALLIES, FOES = 0, 1
+
+
+class Role(NamedTuple):
+    """One who can be put in a fight: a sheet's character, or one of its companions or groups."""
+
+    sheet: Sheet
+    body: Actor
+    path: Path | None = None  # of its file; None for a foe of the library
+
+    @property
+    def stances(self) -> list[Actor]:
+        return self.sheet.stances_of(self.body)
+
+    @property
+    def is_players(self) -> bool:
+        return self.sheet.kind == "character"
+
+
+class Member(NamedTuple):
+    """One line of a side."""
+
+    role: Role
+    side: int
+    copies: int
+    stance: Actor | None = None  # None leaves it to fight as its strongest
+    from_round: int = 1
+    entry: Entry | None = None  # None for one who comes without being named
+
+    @property
+    def name(self) -> str:
+        return self.role.body.name
+
+    @property
+    def note(self) -> str:
+        return self.entry.note.text if self.entry and self.entry.note else ""
+
+
+class Encounter(NamedTuple):
+    name: str
+    members: tuple[Member, ...]  # the allies first
+    ruleset: Ruleset
+    details: tuple[Detail, ...]
+    secrets: tuple[Detail, ...]
+    paper: str | None
+    paths: frozenset[Path]  # of the files that its members are built from
+
+
+def party_of(sheet: Sheet, side: int, path: Path | None = None) -> list[Member]:
+    """Give a sheet's character with its companions. Its groups of followers come only when they are named."""
+    bodies = (each for each in sheet.bodies if each.kind != "group")
+    return [Member(Role(sheet, each, path), side, each.copies) for each in bodies]
