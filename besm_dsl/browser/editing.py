@@ -8,7 +8,7 @@ from typing import NamedTuple
 from besm_dsl.base.diagnostics import Code, Diagnostic
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.base.source import Span
-from besm_dsl.browser.folder import Folder, analysis_of
+from besm_dsl.browser.folder import Folder, analysis_of, name_of
 from besm_dsl.ide import completion, hover
 from besm_dsl.ide import offers as catalogue
 from besm_dsl.ide.annotations import Hint, Role, colours_of, hints_of, problems_of
@@ -81,6 +81,7 @@ class Summary(NamedTuple):
     points: str
     errors: int
     color: str | None
+    portrait: str = ""  # its path
 
 
 class Page(NamedTuple):
@@ -169,8 +170,9 @@ def summary_of(analysis: Analysis) -> Summary:
         spent, available = first.block.points.spent, first.block.points.available
         points = f"{spent} of {available} points" if available else f"{spent} points"
         points = f"and {more} more" if more else f"{first.copies} of them, " * (first.copies > 1) + points
+        portrait = name_of(first.block.portrait.path) if first.block.portrait else ""
         return Summary(
-            first.kind, first.name, concept, first.edition.title, points, errors, first.block.color
+            first.kind, first.name, concept, first.edition.title, points, errors, first.block.color, portrait
         )
     heads = _pages(analysis)
     edition = analysis.environments[0].ruleset.edition.edition_title if analysis.environments else ""

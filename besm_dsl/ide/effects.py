@@ -23,7 +23,7 @@ _SHOWN = {
 }
 _MEANINGS = {
     "cost": "What is paid for it",
-    "level": "The level that it works at, after its options",
+    "level": "The level that it works at",
     "damage": "What a hit does, before armour",
     "roll": "Its figure for a roll of the dice",
     "energy": "What using it takes from Energy",
@@ -61,15 +61,20 @@ def spent_between(before: BlockModel, after: BlockModel, *, on_skills: bool = Fa
     return None if old is None or new is None else new - old
 
 
+def price_between(old: BlockModel, new: BlockModel) -> str:
+    """Such as "spends 4 points". Empty for a change that is free."""
+    points, skills = spent_between(old, new), spent_between(old, new, on_skills=True)
+    amounts = ((number, noun) for number, noun in ((points, "point"), (skills, "skill point")) if number)
+    return " and ".join(f"{'spends' if n > 0 else 'gives back'} {counted(magnitude(n), noun)}" for n, noun in amounts)
+
+
 def spending(before: Analysis, after: Analysis, inside: Address) -> str:
     """Say what a change spends of the sheet's points, and what is left there and in its own block."""
     old, new = (block_at(each, inside[:1]) for each in (before, after))
-    points, skills = spent_between(old, new), spent_between(old, new, on_skills=True)
-    amounts = ((number, noun) for number, noun in ((points, "point"), (skills, "skill point")) if number)
-    said = [f"{'spends' if n > 0 else 'gives back'} {counted(magnitude(n), noun)}" for n, noun in amounts]
-    if said and new.block:
-        said = [with_aside(f"It {' and '.join(said)}", balance(new.block)) + "."]
-    elif points == 0:
+    said = []
+    if (price := price_between(old, new)) and new.block:
+        said = [with_aside(f"It {price}", balance(new.block)) + "."]
+    elif spent_between(old, new) == 0:
         said = ["It spends none of the sheet's points."]
     holder = entry_of(after, inside) if len(inside) > 1 else None
     if holder and holder.inside.block and holder.inside.block.points.available:

@@ -13,7 +13,7 @@ from besm_dsl.ide.changes import changed
 from besm_dsl.ide.choices import choices_of, homes_of
 from besm_dsl.ide.clicks import Change
 from besm_dsl.ide.cursor import Cursor, block_at, cursor_at
-from besm_dsl.ide.effects import effect_on
+from besm_dsl.ide.effects import effect_on, price_between
 from besm_dsl.ide.forms import fields_with
 from besm_dsl.project.analysis import Analysis
 from besm_dsl.project.library import starter_of
@@ -56,7 +56,7 @@ class Mend(NamedTuple):
     text: str | None  # the file as mended, or None where the player must choose
     opens: str = ""  # then "defect" for the catalogue, or the key of a field
     is_removal: bool = False
-    effect: str = ""  # on its entry's figures
+    effect: str = ""  # on its entry's figures, and on the points
 
 
 def spot_of(problem: Diagnostic, analysis: Analysis) -> Spot:
@@ -142,7 +142,8 @@ def mends_of(problem: Diagnostic, analysis: Analysis) -> list[Mend]:
                 same_now, errors_now, others_now = tally(after)
                 if same_now < same and errors_now <= errors:
                     effect = effect_on(address, analysis, after) if change["do"] == "option" else ""
-                    found.append(Mend(title, text, effect=effect))
+                    price = price_between(*(block_at(each, address[:1]) for each in (analysis, after)))
+                    found.append(Mend(title, text, effect=joined((effect, price * ("cost" not in effect)), ", ")))
                     if others_now <= others:
                         return found[-1:]
         return found[:1]

@@ -66,7 +66,7 @@ function Mending({ problem, within, onLeave }: { problem: Problem } & Omit<Props
       return { mend, text: mend?.text ?? folder.texts[folder.path] ?? "" };
     });
     if (mend?.is_removal && within === "drawer") open(null);
-    if (mend && !within) session.offerUndo(`Done: ${title}.`);
+    if (mend) session.offerUndo(`Done: ${title}.`);
   }
 
   const show = () => {

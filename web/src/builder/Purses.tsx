@@ -1,12 +1,12 @@
-import type { Purse } from "../engine/python";
+import type { HeldPurse } from "./context";
 
 /** With `onExplain`, each can be tapped. */
-export function Purses(props: { purses: Purse[]; isLive?: boolean; onExplain?: (figure: string) => void }) {
+export function Purses(props: { purses: HeldPurse[]; isLive?: boolean; onExplain?: (figure: string) => void }) {
   const { purses, isLive, onExplain } = props;
   const Tag = onExplain ? "button" : "p";
   return (
     <div class="purses" role={isLive ? "status" : undefined} aria-label={isLive ? "Points" : undefined}>
-      {purses.map(({ name, noun, spent, available, left, is_over, share }) => (
+      {purses.map(({ name, noun, spent, available, left, is_over, share, holder }) => (
         <Tag
           key={name}
           class={is_over ? "purse over" : "purse"}
@@ -16,6 +16,7 @@ export function Purses(props: { purses: Purse[]; isLive?: boolean; onExplain?: (
           <b>{available ? left : spent}</b>{" "}
           <span>
             {noun} {available ? (is_over ? "over" : "left") : "spent"}
+            {holder && ` in ${holder}`}
             {available && <small> {`spent ${spent} of ${available}`}</small>}
           </span>
         </Tag>

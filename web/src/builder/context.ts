@@ -27,10 +27,15 @@ export const capitalised = (text: string) => text.replace(/^(?!besmc)./, (first)
 export const sentence = (text: string) => capitalised(text).replace(/[^.?!”]$/, "$&.");
 
 /** Give the points that pay for something in a group: its own budget if it has one, else the sheet's. */
-export function purseFor(group: Group, kind: Offer["kind"] | undefined, look: Look): Purse[] {
-  const { purses } = group.purses.some((purse) => purse.available) ? group : (look.page?.group ?? group);
+export function purseFor(group: Group, kind: Offer["kind"] | undefined, look: Look): HeldPurse[] {
+  const payer = group.purses.some((purse) => purse.available) ? group : (look.page?.group ?? group);
+  const holder = rowAt(look, payer.address)?.row;
+  const purses = payer.purses.map((purse) => ({ ...purse, holder: holder && (holder.label || holder.name) }));
   return kind === "skill" ? purses.slice(-1) : purses.slice(0, 1);
 }
+
+/** `holder` is the container whose points these are. */
+export type HeldPurse = Purse & { holder?: string };
 
 interface Placed {
   row: BuilderRow;

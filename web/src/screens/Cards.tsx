@@ -5,7 +5,7 @@ import { state, type Summary } from "../engine/python";
 import { href } from "../routes";
 import { deletedCampaignOf } from "../store/bin";
 import { causes, check, revision } from "../store/checking";
-import { campaignOver, isCampaign, nameOf } from "../store/folders";
+import { campaignOver, filesBeside, isCampaign, nameOf } from "../store/folders";
 import type { Kept } from "../store/shelf";
 import { IconButton } from "../ui/controls";
 import { dayOf } from "../ui/dates";
@@ -17,13 +17,15 @@ interface FaceProps {
   name: string;
   summary?: Summary;
   under?: string;
+  /** A JPEG, in base64. */
+  portrait?: string;
   children?: ComponentChildren;
 }
 
-export const CardFace = ({ name, summary, under, children }: FaceProps) => (
+export const CardFace = ({ name, summary, under, portrait, children }: FaceProps) => (
   <>
     <span class="initial" aria-hidden="true" style={{ "--tone": summary?.color ?? undefined }}>
-      {Array.from(name)[0]}
+      {portrait ? <img alt="" src={`data:image/jpeg;base64,${portrait}`} loading="lazy" /> : Array.from(name)[0]}
     </span>
     <span class="words">
       <b>{name}</b> <span class="concept">{summary?.concept}</span> <small>{under ?? summary?.edition}</small>{" "}
@@ -60,12 +62,13 @@ export function Cards({ files, namesCampaign }: { files: Kept[]; namesCampaign?:
 
 function Card({ file, campaign }: { file: Kept; campaign?: Kept }) {
   const { backedUp = 0 } = file;
+  const portrait = file.summary?.portrait ? filesBeside(file).find(({ path }) => path === file.summary?.portrait) : null;
   const lost = deletedCampaignOf(file);
   const cause = lost ? `Its campaign, ${nameOf(lost)}, is under Deleted.` : causes.value[file.id];
   return (
     <li>
       <a href={href("edit", file.id)}>
-        <CardFace name={nameOf(file)} summary={file.summary} under={campaign && nameOf(campaign)}>
+        <CardFace name={nameOf(file)} summary={file.summary} portrait={portrait?.picture?.jpeg} under={campaign && nameOf(campaign)}>
           {isCampaign(file) && <span class="badge">{file.received ? "You play" : "You are the GM"}</span>}{" "}
           {backedUp >= file.changed && <span class="badge">Backup of {dayOf(backedUp)}</span>}{" "}
           {cause && <span class="cause">{capitalised(cause)}</span>}
