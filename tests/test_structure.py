@@ -24,7 +24,7 @@ from besm_dsl.syntax import grammars
 PACKAGE = REPOSITORY / "besm_dsl"
 LAYERS = [
     *["base", "syntax", "rulesets", "rules", "semantics", "project", "play", "view", "render"],
-    *["reference", "importers", "ide", "host", "browser", "lsp", "cli"],
+    *["reference", "importers", "ide", "table", "host", "browser", "lsp", "cli"],
 ]
 PHASES = ["resolve", "evaluate", "check"]
 SLIPS = "besm_dsl.semantics.slips"

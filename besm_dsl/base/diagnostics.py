@@ -64,6 +64,8 @@ class Code(StrEnum):
     SAME_NAME = "same-name"
     UNUSED_TEMPLATE = "unused-template"
     STRAY_TEMPLATE = "stray-template"
+    # Encounters
+    BROKEN_SHEET = "broken-sheet"
     NO_FOES = "no-foes"
     # Paths and pictures
     BAD_PATH = "bad-path"

@@ -8,15 +8,27 @@ from base64 import b64encode
 from collections.abc import Callable
 
 from besm_dsl.base.refusal import Refusal
-from besm_dsl.browser import campaigns, editing, links, parcels, playing, printing, saving, starting, versions
+from besm_dsl.browser import (
+    campaigns,
+    editing,
+    links,
+    marks,
+    parcels,
+    playing,
+    printing,
+    saving,
+    starting,
+    versions,
+)
 from besm_dsl.browser.resources import FileNeeded
 
 _FUNCTIONS: list[Callable[..., object]] = [
-    *(starting.beginnings, starting.new_sheet, starting.new_campaign, starting.paste),
+    *(starting.beginnings, starting.new_sheet, starting.new_campaign, starting.new_encounter, starting.paste),
     *(editing.look, editing.questions, editing.summary, editing.complete, editing.tip, editing.tidy),
     *(editing.change, editing.offers, editing.about, editing.choices),
     *(editing.effect, editing.mends, editing.workings, editing.homes),
-    *(printing.pdf, playing.players, playing.marks, playing.marks_after, playing.roll),
+    *(printing.pdf, marks.marks, marks.moved_marks, playing.table, playing.act, playing.online),
+    *(playing.lineup, playing.recruits, playing.recast, playing.size),
     *(links.link, links.follow, parcels.unpack, parcels.wrap, parcels.own_files, saving.save),
     *(campaigns.primer, campaigns.party, printing.handout, editing.picks),
     *(versions.fitted, versions.renamed, versions.changes, versions.update),

@@ -130,7 +130,7 @@ def look(folder: Folder, page: int) -> Look:
     text, problems = analysis.document.source.text, problems_of(analysis)
     blocks = [sheet.block for sheet in analysis.sheets]
     every = [each.head for each in analysis.document.parts()[1]]
-    heads, shown = sorted(every, key=lambda head: head.kind == "template"), None
+    heads, shown = sorted(every, key=lambda head: (head.kind == "template", head.kind != "encounter")), None
     for head in heads[page:][:1] or heads[:1]:
         model = block_at(analysis, [str(every.index(head))])
         name = as_typed("", head.span).partition(":")[2].strip()
@@ -148,7 +148,7 @@ def look(folder: Folder, page: int) -> Look:
         [PageName(head.name, head.kind) for head in heads],
         shown,
         [str(every.index(head)) for head in heads[:1]],
-        None if any(head.kind in SHEET_HEADS for head in heads) else house_of(analysis),
+        None if analysis.encounter or any(head.kind in SHEET_HEADS for head in heads) else house_of(analysis),
     )
 
 
@@ -164,6 +164,16 @@ def summary(folder: Folder) -> Summary:
 
 def summary_of(analysis: Analysis) -> Summary:
     errors = sum(each.is_error for each in analysis.diagnostics)
+    if fight := analysis.encounter:
+        return Summary(
+            "encounter",
+            fight.name,
+            f"Encounter: {fight.line_up}",
+            fight.ruleset.edition.edition_title,
+            "",
+            errors,
+            None,
+        )
     if analysis.sheets:
         first, more = analysis.sheets[0], len(analysis.sheets) - 1
         concept = next((each.text for each in first.block.details if each.key == "concept"), "")

@@ -18,6 +18,7 @@ from besm_dsl.semantics.sheet import Picture
 
 ROOT = Path("/folder").absolute()
 _Named = Iterable[tuple[str, str]]
+FolderKey = tuple[str, tuple[tuple[str, str], ...], tuple[tuple[str, str], ...]]
 
 
 class Folder(TypedDict):
@@ -63,7 +64,12 @@ def project_of(texts: _Named, pictures: _Named = ()) -> Project:
 
 
 def analysis_of(folder: Folder) -> Analysis:
-    return _analysis(folder["path"], tuple(folder["texts"].items()), tuple(folder["pictures"].items()))
+    return analysis_by_key(key_of(folder))
+
+
+def key_of(folder: Folder) -> FolderKey:
+    """Give a folder in a form that a cache can hold."""
+    return folder["path"], tuple(folder["texts"].items()), tuple(folder["pictures"].items())
 
 
 def name_of(path: Path) -> str:
@@ -77,6 +83,7 @@ def file_stem(name: str) -> str:
 
 
 # One keystroke brings several calls.
-@lru_cache(maxsize=2)
-def _analysis(path: str, texts: _Named, pictures: _Named) -> Analysis:
+@lru_cache(maxsize=3)
+def analysis_by_key(key: FolderKey) -> Analysis:
+    path, texts, pictures = key
     return analyze(ROOT / path, project_of(texts, pictures), Memory())

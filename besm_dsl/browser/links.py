@@ -22,13 +22,16 @@ class Link(NamedTuple):
     left_out: str  # such as "2 comments and 1 secret"
 
 
-def link(folder: Folder, origins: dict[str, FileOrigin]) -> Link:
+def link(folder: Folder, origins: dict[str, FileOrigin], is_from_gm: bool = True) -> Link:
     """Pack a file and those that it depends on. A campaign's other sheets are never among them."""
     analysis = analysis_of(folder)
     kinds = {sheet.kind for sheet in analysis.sheets}
     if kinds and "character" not in kinds and (analysis.campaign or "npc" in kinds):
         raise Refusal("A link never holds an NPC. To hand one over, save it as a file.")
-    texts, left_out = public_files(folder, keeps=["other sheet"])
+    if analysis.encounter:
+        raise Refusal("A link never holds an encounter. To hand one to another GM, save it as a file.")
+    # A player's link may well be posted where the others see it, and the GM has the reasons already.
+    texts, left_out = public_files(folder, keeps=["other sheet"], tells_reasons=is_from_gm)
     stamp = stamp_of(analysis, origins, is_copy=True)
     data = json.dumps([texts, stamp], ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
     packed = urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")

@@ -25,18 +25,19 @@ class Printed(NamedTuple):
 
 def pdf(folder: Folder, style: PrintChoices) -> Printed:
     """Build the file's PDF. One with errors gives a stamped draft."""
-    from besm_dsl.render.pdf.build import glyph_errors, render_file
+    from besm_dsl.render.pdf.build import glyph_errors
+    from besm_dsl.render.pdf.files import render_file
     from besm_dsl.render.pdf.theme import LARGE, STANDARD
 
     analysis = analysis_of(folder)
-    if not analysis.sheets:
+    if not (lead := analysis.encounter or next(iter(analysis.sheets), None)):
         raise Refusal("There is no sheet to print yet.")
-    paper = style["paper"] or analysis.sheets[0].paper or style["usual_paper"]
+    paper = style["paper"] or lead.paper or style["usual_paper"]
     theme = LARGE if style["large"] else STANDARD
     rendered = render_file(analysis, paper=paper, gm=style["gm"], theme=theme)
     errors = glyph_errors(rendered.missing, [analysis], gm=style["gm"])
     listed = [f"{each.span.source.path.name}, line {each.span.line}: {each.message}" for each in errors]
-    return Printed(f"{file_stem(analysis.sheets[0].name)}.pdf", rendered.pdf, paper, listed)
+    return Printed(f"{file_stem(lead.name)}.pdf", rendered.pdf, paper, listed)
 
 
 def handout(folder: Folder, what: Literal["primer", "party", "sheets"], style: PrintChoices) -> Printed:

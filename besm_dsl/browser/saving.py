@@ -28,11 +28,11 @@ class Saved(NamedTuple):
 
 
 def public_files(
-    folder: Folder, keeps: Collection[str], among: Iterable[Path] | None = None
+    folder: Folder, keeps: Collection[str], among: Iterable[Path] | None = None, *, tells_reasons: bool = True
 ) -> tuple[dict[str, str], str]:
     """Give what a player may see of a file and those that it needs, or just of some, and what is left out.
 
-    `keeps` is what stays in the file itself.
+    `keeps` is what stays in the file itself. With `tells_reasons`, its characters' private reasons stay too.
     """
     analysis, texts = analysis_of(folder), folder["texts"]
     paths = sorted(analysis.parts if among is None else among)
@@ -42,7 +42,7 @@ def public_files(
         raise Refusal(f"Mend the campaign first, or your players' sheets would break: {error.message}.")
     # A private reason could be for another of the same name.
     players = (each for each in analysis.sheets if each.kind == "character" and not analysis.namesakes)
-    readers, left_out = [each.name for each in players], Counter[str]()
+    readers, left_out = [each.name for each in players] * tells_reasons, Counter[str]()
     public = {
         name: public_text(
             Source(path, texts[name]), left_out, readers, keeps if path == analysis.path else ()
@@ -61,6 +61,10 @@ def save(
     about, campaign, texts, left_out = summary_of(analysis), analysis.campaign, folder["texts"], ""
     is_copy = is_for_player or about.kind == "character"
     is_whole = about.kind == "campaign" and not is_for_player
+    if is_for_player and analysis.encounter:
+        raise Refusal(
+            "An encounter is for the GM alone. To show the players a fight, open their window from it."
+        )
     if is_for_player:
         keeps = ["other sheet", "portrait", *["NPC"] * (about.kind != "character")] * bool(analysis.sheets)
         texts, left_out = public_files(folder, keeps)
@@ -69,9 +73,10 @@ def save(
     elif is_copy and campaign:
         # A player's sheet needs the campaign's rules, but not its secrets.
         texts = texts | public_files(folder, (), campaign.paths)[0]
+    needed = analysis.parts.union(analysis.encounter.paths if analysis.encounter else ())
     files = {name: b64decode(data) for name, data in originals.items()}
     files |= {name: text.encode(errors="replace") for name, text in texts.items()}
-    files = {name: data for name, data in files.items() if is_whole or ROOT / name in analysis.parts}
+    files = {name: data for name, data in files.items() if is_whole or ROOT / name in needed}
     # Only a zip can say that a campaign is a player's copy, and of what date.
     if len(files) == 1 and not (is_for_player and campaign):
         name = file_stem(about.name) + SUFFIX if analysis.sheets else analysis.path.name

@@ -101,6 +101,12 @@ def new_campaign(name: str, run_by: str, edition: str) -> Written:
     return Written(FILE_NAME, edit.apply(document.source.text, edits).strip() + "\n", [])
 
 
+def new_encounter(name: str) -> Written:
+    return Written(
+        file_stem(name) + SUFFIX, f"encounter: {field_text('encounter', sealed(name))}\nfoes:\n", []
+    )
+
+
 def _request(folder: Folder | None, wish: Wish) -> Request:
     usual = next(iter(wish["items"]), "New NPC") if wish["kind"] == "npc" else "New Character"
     request = Request(sealed(wish["name"]) or usual, wish["edition"], kind=wish["kind"])

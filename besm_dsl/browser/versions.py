@@ -8,13 +8,15 @@ from besm_dsl.base.numbers import counted
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.browser.campaigns import LineGroup, sheets_under, sound_handout
 from besm_dsl.browser.editing import summary_of
-from besm_dsl.browser.folder import Folder, analysis_of, name_of
+from besm_dsl.browser.folder import ROOT, Folder, analysis_of, name_of
 from besm_dsl.ide.joining import given_way, with_private_parts
+from besm_dsl.ide.lineups import renamed_in
 from besm_dsl.ide.recipients import heads_under, readdressed, with_known_reasons
 from besm_dsl.ide.sharing import public_text
 from besm_dsl.project.analysis import Analysis
 from besm_dsl.reference.news import news_of
 from besm_dsl.render.review_text import sheet_parts
+from besm_dsl.syntax import edit
 from besm_dsl.view.phrases import budget_text
 from besm_dsl.view.review import compare
 from besm_dsl.view.text_block import Bullets, Heading, Line
@@ -48,19 +50,29 @@ def _private_parts(analysis: Analysis) -> Counter[str]:
     return found
 
 
-def renamed(folder: Folder, old: str) -> dict[str, str] | None:
-    """Give the campaign's texts that change as a sheet's awards follow it from its old name.
+def renamed(folder: Folder, old: str, had_it_first: bool = False) -> dict[str, str] | None:
+    """Give the campaign's texts that change as a sheet's awards and encounters follow it from its old name.
 
-    Give None while another has the new name.
+    They stay with another who has the old name, unless this one `had_it_first`. Give None while another has
+    the new name.
     """
     analysis = analysis_of(folder)
     new, campaign = summary_of(analysis).name, analysis.campaign
     names = Counter(match_key(head.name) for heads in heads_under(analysis).values() for head in heads)
-    if not campaign or names[match_key(old)] or not campaign.shared.names(old):
+    if not campaign or analysis.encounter:
         return {}
-    if names[match_key(new)] > 1 or campaign.shared.names(new):
+    if (names[match_key(old)] and not had_it_first) or match_key(new) == match_key(old):
+        return {}
+    texts = readdressed(campaign, old, new) if campaign.shared.names(old) else {}
+    if texts and (names[match_key(new)] > 1 or campaign.shared.names(new)):
         return None
-    return {name_of(path): text for path, text in readdressed(campaign, old, new).items()}
+    for name in (name for name, text in folder["texts"].items() if "encounter" in text.lower()):
+        outline = analysis.project.outline(ROOT / name)
+        if edits := [each for source in outline.encounters for each in renamed_in(source, old, new)]:
+            if names[match_key(new)] > 1 or not match_key(new):
+                return None
+            texts[ROOT / name] = edit.apply(outline.document.source.text, edits)
+    return {name_of(path): text for path, text in texts.items()}
 
 
 def _called(folder: Folder, old: str) -> Folder:
@@ -70,6 +82,15 @@ def _called(folder: Folder, old: str) -> Folder:
 def changes(earlier: Folder, later: Folder) -> list[LineGroup]:
     """Say what differs between two versions of a file, as `besmc diff` does. A purchase has a depth."""
     was, now = (summary_of(analysis_of(each)) for each in (earlier, later))
+    if "encounter" in (was.kind, now.kind):
+        old, new = (Counter(each["texts"][each["path"]].split("\n")) for each in (earlier, later))
+        lines = [
+            Line(lead, f" {e.strip()}")
+            for lead, some in (("Gone:", old - new), ("New:", new - old))
+            for e in some
+            if e.strip()
+        ]
+        return [LineGroup("", lines)] * bool(lines)
     if "campaign" in (was.kind, now.kind):
         return _news(analysis_of(earlier), analysis_of(later), None)
     before, after = analysis_of(_called(earlier, now.name)), analysis_of(_called(later, was.name))

@@ -60,7 +60,7 @@ class Batch:
 
     def __init__(self, paths: Sequence[str], project: Project, *, quietly: bool = False) -> None:
         self.paths, self.project, self._quietly = paths, project, quietly
-        self.failed = False
+        self.failed = self._has_encounter = False
         self.sheets = self.errors = self.warnings = 0
         self.findings: dict[tuple[Place, str, str], Finding] = {}
         found: dict[Path, InputFile] = {}
@@ -150,24 +150,28 @@ class Batch:
         console.say(*(console.painter()("good", line) for line in outcome.lines))
 
     def load(self, despite: Container[Code] = (), *, warns: bool = True) -> list[Analysis]:
-        """Give the files with no errors beyond `despite`, and print problems to standard error.
+        """Give the sound files, and end the command if they hold no sheet."""
+        sound = self.sound(despite, warns=warns)
+        return sound if any(each.sheets for each in sound) else self.stop_without_sheets()
 
-        Ends the command if that leaves no sheet.
-        """
+    def sound(self, despite: Container[Code] = (), *, warns: bool = True) -> list[Analysis]:
+        """Give the files with no errors beyond `despite`, and print problems to standard error."""
         sound = []
         for file in self.files:
             outcome = attempt(compile_file, self.project, file)
             shown = (each for each in self.take(outcome) if warns or each.severity == "error")
             console.say_findings(shown, err=True)
             analysis: Analysis | None = outcome.data
+            self._has_encounter |= bool(analysis and analysis.encounter)
             if analysis and all(each.code in despite for each in analysis.diagnostics if each.is_error):
                 sound.append(analysis)
-        return sound if any(each.sheets for each in sound) else self.stop_without_sheets()
+        return sound
 
     def stop_without_sheets(self, purpose: str = "") -> NoReturn:
         if self.status():
             raise typer.Exit(self.status())
         advice = "Rules and templates show on the sheets that bring them in, with use: and templates:"
+        advice += ". An encounter is for check, duel and build" * self._has_encounter
         raise Refusal(f"there is no character, npc or mecha {purpose}in {', '.join(self.paths)}. {advice}")
 
     @property

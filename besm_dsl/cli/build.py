@@ -200,7 +200,11 @@ def _build_file(
     analysis, target = analyze(file.path, project), targets[file.path]
     outcome = Outcome(sheets=len(analysis.sheets), inputs=analysis.inputs)
     try:
-        made = _sheets_pdf(analysis, style) if analysis.sheets else _handout_pdf(analysis, style, file)
+        made = (
+            _sheets_pdf(analysis, style)
+            if analysis.sheets or analysis.encounter
+            else _handout_pdf(analysis, style, file)
+        )
     except limits.PastQuota as refusal:
         return outcome._replace(findings=findings_of([*analysis.diagnostics, refusal.diagnostic]))
     if made is None:
@@ -227,10 +231,12 @@ def _sheets_pdf(analysis: Analysis, style: PdfOptions) -> "tuple[Rendered, str] 
     """Give the PDF, and what it holds in a few words."""
     if analysis.has_errors and not style.draft:
         return None
-    from besm_dsl.render.pdf.build import render_file
+    from besm_dsl.render.pdf.files import render_file
 
     sheets = analysis.sheets
     rendered = render_file(analysis, paper=style.paper, gm=style.gm, theme=style.theme())
+    if fight := analysis.encounter:
+        return rendered, f"{fight.name}: {fight.line_up}"
     return rendered, points_line(sheets[0]) if len(sheets) == 1 else f"{len(sheets)} sheets"
 
 

@@ -63,6 +63,8 @@ def check(
 
 def _check_file(project: Project, file: InputFile) -> Outcome:
     analysis = analyze(file.path, project, brief=True)
-    lines = [reports.points_line(sheet) for sheet in analysis.sheets] or ["no problems in its rules"]
+    lines = [reports.points_line(sheet) for sheet in analysis.sheets]
+    lines += [f"{e.name}: {e.line_up}" for e in [analysis.encounter] if e]
+    lines = lines or ["no problems in its rules"]
     shown = [] if analysis.has_errors else [f"{console.shown_path(file.path)}: {line}" for line in lines]
     return Outcome(console.findings_of(analysis.diagnostics, analysis), shown, len(analysis.sheets))

@@ -53,8 +53,8 @@ def show(
 def export(
     paths: Paths,
     format: Annotated[
-        Literal["json", "markdown", "text"] | None,
-        typer.Option(help="Data for a program, or a stat block to paste.", show_default="json"),
+        Literal["json", "markdown", "text", "chat", "roll20"] | None,
+        typer.Option(help="Data, a stat block, Discord messages or Roll20 macros.", show_default="json"),
     ] = None,
     output: Annotated[
         str | None, typer.Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")
@@ -63,7 +63,7 @@ def export(
     campaign: CampaignOption = None,
     root: RootOption = None,
 ) -> None:
-    """Write sheets as JSON, or as a stat block for a forum, wiki or chat."""
+    """Write sheets as JSON, as a stat block for a forum or wiki, or for play in chat or on Roll20."""
     target = Path(output or "")
     if is_besm(target):
         advice = "choose another name for the export"
@@ -71,6 +71,8 @@ def export(
     batch, chosen = Batch(paths, project_at(campaign, root)), format or _BY_SUFFIX.get(target.suffix.lower())
     if chosen in ("markdown", "text"):
         text = _as_text(batch, chosen, gm)
+    elif chosen in ("chat", "roll20"):
+        text = _for_playing_online(batch, chosen, gm)
     else:
         text = console.json_text(_as_data(batch, gm), for_file=bool(output)) + "\n"
         if output and batch.errors:
@@ -90,6 +92,15 @@ def _as_text(batch: Batch, format: str, gm: bool) -> str:
 
     write = as_markdown if format == "markdown" else as_plain_text
     return "\n".join(write(parts_of(view_of(sheet, gm=gm))) for each in batch.load() for sheet in each.sheets)
+
+
+def _for_playing_online(batch: Batch, format: str, gm: bool) -> str:
+    from besm_dsl.render.chat import chat_messages, roll20_macros
+
+    sheets = [sheet for each in batch.load() for sheet in each.sheets]
+    if format == "chat":
+        return "\n---\n".join(message for each in sheets for message in chat_messages(each, gm=gm)) + "\n"
+    return "\n".join(f"{name}\n{text}\n" for each in sheets for name, text in roll20_macros(each))
 
 
 def _as_data(batch: Batch, gm: bool) -> dict[str, object]:

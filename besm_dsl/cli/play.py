@@ -1,6 +1,7 @@
 """besmc roll and besmc duel"""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from random import Random
 from typing import Annotated, Any, Literal
 
@@ -18,6 +19,7 @@ from besm_dsl.play.throws import throw
 from besm_dsl.project.project import Project
 from besm_dsl.render import play_report
 from besm_dsl.rules.ruleset import Ruleset
+from besm_dsl.semantics.encounter import ALLIES, FOES, Encounter, Member, Role, party_of
 from besm_dsl.semantics.sheet import Sheet
 
 
@@ -91,8 +93,8 @@ def roll(
 
 
 def duel(
-    path_a: Annotated[str, typer.Argument(metavar="A", help="One side's file or folder.")],
-    path_b: Annotated[str, typer.Argument(metavar="B", help="The other side's.")],
+    path_a: Annotated[str, typer.Argument(metavar="A", help="An encounter, or one side's file or folder.")],
+    path_b: Annotated[str | None, typer.Argument(metavar="B", help="The other side's.")] = None,
     attack_a: AttacksOption = None,
     attack_b: AttacksOption = None,
     sheet_a: SheetsOption = None,
@@ -100,23 +102,50 @@ def duel(
     when: WhenOption = None,
     unless: UnlessOption = None,
     seed: Annotated[int, _number("Another seed plays other fights.")] = 0,
+    margin: Annotated[
+        float | None, typer.Option(metavar="N", min=0.1, help="Play until each chance is within N in 100.")
+    ] = None,
     format: FormatOption = "text",
     campaign: CampaignOption = None,
     root: RootOption = None,
 ) -> None:
-    """Work out each side's chance in a fight, and who is likely to fall."""
-    from besm_dsl.play.duel import Side, duel
-    from besm_dsl.render.duel_report import duel_data, duel_lines
+    """Size an encounter, or a fight of two sides: how hard it is, how long, and who is likely to fall."""
+    from besm_dsl.play.duel import Matchup
+    from besm_dsl.play.troops import troops_of
+    from besm_dsl.render.duel_report import duel_data, duel_lines, encounter_lines
 
     project = project_at(campaign, root)
 
-    def side(path: str, names: list[str] | None, attacks: list[str] | None, flag: str) -> Side:
+    def side(number: int, path: str, names: list[str] | None, flag: str) -> Iterator[Member]:
         sheets = _load(path, project)[0]
-        actors = [choose_actors(sheets, name, flag)[0] for name in names or ()]
-        return Side(actors or [sheet.actors[0] for sheet in sheets], attacks or ())
+        for actor in (choose_actors(sheets, name, flag)[0] for name in names or ()):
+            sheet = next(each for each in sheets if any(own is actor for own in each.actors))
+            yield Member(Role(sheet, actor), number, actor.copies, actor)
+        yield from (member for sheet in sheets if not names for member in party_of(sheet, number))
 
-    a, b = side(path_a, sheet_a, attack_a, "--sheet-a"), side(path_b, sheet_b, attack_b, "--sheet-b")
-    _report(format, duel_data, duel_lines, duel(a, b, Switches(when or (), unless or ()), seed))
+    lines: Callable[..., Iterable[str]] = duel_lines
+    members: Sequence[Member]
+    if path_b is not None:
+        members = [*side(ALLIES, path_a, sheet_a, "--sheet-a"), *side(FOES, path_b, sheet_b, "--sheet-b")]
+    elif sheet_a or sheet_b:
+        raise Refusal("--sheet-a and --sheet-b go with two sides: an encounter lists its own")
+    else:
+        encounter = _encounter(path_a, project)
+        members, lines = encounter.members, partial(encounter_lines, encounter.name)
+    switches = Switches(when or (), unless or ())
+    matchup = Matchup(troops_of(members, switches), (attack_a or (), attack_b or ()), switches)
+    _report(format, duel_data, lines, matchup.duel(seed, margin and margin / 100))
+
+
+def _encounter(path: str, project: Project) -> Encounter:
+    batch = Batch([path], project)
+    found = [each.encounter for each in batch.sound(warns=False) if each.encounter]
+    if batch.status():
+        raise typer.Exit(batch.status())
+    if len(found) != 1:
+        holds = f"{len(found)} encounters: name one" if found else "no encounter: name the other side too"
+        raise Refusal(f"{path} holds {holds}")
+    return found[0]
 
 
 def _load(path: str, project: Project) -> tuple[list[Sheet], dict[int, Ruleset]]:

@@ -11,6 +11,7 @@ from besm_dsl.ide.clicks import Change, Edited, SetField, SetOption
 from besm_dsl.ide.cursor import block_at, entry_of, opener_of_field
 from besm_dsl.ide.forms import field_edits, list_with, range_with
 from besm_dsl.ide.ledger import award_line, missed_line
+from besm_dsl.ide.recipients import require_distinct
 from besm_dsl.ide.simple_rules import with_rule
 from besm_dsl.ide.typed_text import require_contained, sealed, whole_number
 from besm_dsl.project.analysis import Analysis
@@ -73,6 +74,7 @@ def _stepped(text: str, entry: EntryModel, change: Change) -> str:
 def _as_field(analysis: Analysis, address: Address, change: Change) -> SetField | None:
     """Give the change of a field that a form's change comes to."""
     if change["do"] == "award":
+        require_distinct(change["award"]["recipients"], analysis)
         key, nth, text = "earned", change["nth"], award_line(change["award"])
     elif change["do"] == "absence":
         key, nth, text = "missed", _LAST, missed_line(change["first"], change["last"], change["recipients"])

@@ -8,8 +8,11 @@ from besm_dsl.base.source import Span
 from besm_dsl.ide.cards import option_cards
 from besm_dsl.ide.cursor import Cursor, cursor_at, innermost, kinds_named_by, touches
 from besm_dsl.ide.forms import values_of
+from besm_dsl.ide.lineups import recruits
 from besm_dsl.ide.offers import labels_for
 from besm_dsl.project.analysis import Analysis
+from besm_dsl.project.encounters import FIELDS as ENCOUNTER_FIELDS
+from besm_dsl.project.encounters import option_text
 from besm_dsl.project.library import library
 from besm_dsl.project.lines import lines_in, text_of
 from besm_dsl.project.model import EntryModel
@@ -19,9 +22,10 @@ from besm_dsl.reference.options import needed_options
 from besm_dsl.rules.keys import FORMULA, KINDS
 from besm_dsl.rules.rule import Rule, keys_for
 from besm_dsl.rules.search import Topic, rank
+from besm_dsl.semantics.encounter import Encounter
 from besm_dsl.semantics.policy import Policy
 from besm_dsl.syntax import keys
-from besm_dsl.syntax.ast import Field, Section
+from besm_dsl.syntax.ast import Entry, Field, Section
 from besm_dsl.syntax.characters import for_lexing
 from besm_dsl.syntax.partial import (
     PartialEntry,
@@ -80,6 +84,8 @@ def _offers(before: str, cursor: Cursor, analysis: Analysis) -> tuple[str, Itera
         return _in_definition(innermost(statement, offset), before, cursor)
     partial = partial_entry(before)
     typed = partial.typed
+    if analysis.encounter and cursor.model.top.head.kind == "encounter":
+        return typed, _in_encounter(analysis.encounter, partial, cursor)
     if statement is None or isinstance(statement, Section) or partial.in_name:
         return typed, _at_start(typed, cursor, analysis)
     if isinstance(statement, Field) and not statement.own:
@@ -99,6 +105,30 @@ def _at_start(typed: str, cursor: Cursor, analysis: Analysis) -> Iterator[Comple
     if not cursor.container and not _is_bound(cursor, analysis):
         yield CompletionItem("define", "key", text="Makes a house rule.", then=" ")
         yield CompletionItem("change", "key", text="Alters a rule.", then=" ")
+
+
+def _in_encounter(encounter: Encounter, partial: PartialEntry, cursor: Cursor) -> Iterator[CompletionItem]:
+    line = cursor.statement
+    if line is None or isinstance(line, Section) or partial.in_name:
+        # The one who is being typed may already count as present.
+        others = tuple(each for each in encounter.members if each.entry and each.entry is not line)
+        if any(isinstance(e, Section) and e.span.start < cursor.offset for e in cursor.model.statements):
+            for heading, _, about, text, _ in recruits(encounter._replace(members=others)):
+                yield CompletionItem(text, "entry", heading.lower(), about)
+        for key in (*keys.SIDES, *ENCOUNTER_FIELDS):
+            yield CompletionItem(f"{key}:", "key", "", keys.help_of(key), " " * (key not in keys.SIDES))
+    elif isinstance(line, Field) and not line.own:
+        yield from _in_field(line, cursor)
+    elif isinstance(line, Entry) and partial.in_parentheses:
+        stances = (
+            e for role in encounter.everyone() if role.body.name == line.name for e in role.stances[1:]
+        )
+        for each in stances:
+            yield CompletionItem(
+                each.name if partial.in_quotes else option_text(each.name, each.kind), "option"
+            )
+        if not partial.in_quotes:
+            yield CompletionItem("from round", "option", text="It joins the fight then.", then=" ")
 
 
 def _is_bound(cursor: Cursor, analysis: Analysis) -> bool:
@@ -126,7 +156,7 @@ def _keys(cursor: Cursor, analysis: Analysis) -> Iterator[str]:
     if kind == "campaign":
         yield from (*keys.CAMPAIGN_SETTINGS, *keys.PROSE, "template")
     else:
-        yield from (head for head in keys.HEADS if head != "campaign" or not kind)
+        yield from (head for head in keys.HEADS if head not in ("campaign", "encounter") or not kind)
 
 
 def _entries(typed: str, cursor: Cursor) -> list[CompletionItem]:

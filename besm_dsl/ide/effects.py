@@ -13,7 +13,7 @@ from besm_dsl.rules import vocabulary
 from besm_dsl.rules.rule import Rule
 from besm_dsl.semantics.sheet import Budget, Figure, Purchase
 from besm_dsl.syntax.rule_ast import names_in
-from besm_dsl.view.phrases import joined, with_aside
+from besm_dsl.view.phrases import award_text, joined, with_aside
 
 _SHOWN = {
     vocabulary.ROLL: "roll",
@@ -65,7 +65,9 @@ def price_between(old: BlockModel, new: BlockModel) -> str:
     """Such as "spends 4 points". Empty for a change that is free."""
     points, skills = spent_between(old, new), spent_between(old, new, on_skills=True)
     amounts = ((number, noun) for number, noun in ((points, "point"), (skills, "skill point")) if number)
-    return " and ".join(f"{'spends' if n > 0 else 'gives back'} {counted(magnitude(n), noun)}" for n, noun in amounts)
+    return " and ".join(
+        f"{'spends' if n > 0 else 'gives back'} {counted(magnitude(n), noun)}" for n, noun in amounts
+    )
 
 
 def spending(before: Analysis, after: Analysis, inside: Address) -> str:
@@ -121,6 +123,8 @@ def workings_of_block(model: BlockModel) -> Iterator[Working]:
         yield Working(each.name, str(each.figure), joined((in_full, rule.text), ". "), sums)
     ledger = [f"{line.name}: {line.cost}" for line in block.ledger if line.cost.value != 0]
     ledger += block.remarks
+    awards = model.sheet.awards if model.sheet and model.sheet.block is block else ()
+    ledger[:0] = (f"Earned {award_text(each)}" for each in awards)
     yield _of_budget("Points", "They buy stats and attributes. Defects give some back", block.points, ledger)
     if block.skill_points:
         skills = [f"{each.name}: {each.cost}" for each in block.of_kind("skill")]

@@ -77,6 +77,8 @@ def form_of(model: BlockModel) -> list[Fieldset]:
     elif kind == "campaign":
         sets = {"The game": tuple(dict.fromkeys((RUN_BY, "description", *own, "secret")))}
         sets |= {"Rules and points": _SHEET_SETTINGS, "Limits": _LIMITS, "Awards and approvals": _LEDGER}
+    elif kind == "encounter":
+        sets = {"The scene": tuple(dict.fromkeys(("description", "notes", *own, "secret")))}
     elif kind == "template":
         sets = {"Details": tuple(dict.fromkeys(("concept", "race", "occupation", "description", *own)))}
     else:

@@ -40,6 +40,8 @@ _ADVICE = {
     Code.NEEDS_APPROVAL: "ask your GM to approve it",
     Code.DUPLICATE: "keep one, or tell them apart by their names",
     Code.BAD_PORTRAIT: "choose the picture again",
+    Code.BROKEN_SHEET: "open that sheet, and mend it",
+    Code.NO_FOES: "add one",
 }
 
 Candidate = tuple[str, Address, Change]
@@ -143,7 +145,9 @@ def mends_of(problem: Diagnostic, analysis: Analysis) -> list[Mend]:
                 if same_now < same and errors_now <= errors:
                     effect = effect_on(address, analysis, after) if change["do"] == "option" else ""
                     price = price_between(*(block_at(each, address[:1]) for each in (analysis, after)))
-                    found.append(Mend(title, text, effect=joined((effect, price * ("cost" not in effect)), ", ")))
+                    found.append(
+                        Mend(title, text, effect=joined((effect, price * ("cost" not in effect)), ", "))
+                    )
                     if others_now <= others:
                         return found[-1:]
         return found[:1]

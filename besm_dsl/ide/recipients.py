@@ -7,6 +7,7 @@ from pathlib import Path
 
 from besm_dsl.base.diagnostics import Edit
 from besm_dsl.base.names import match_key
+from besm_dsl.base.refusal import Refusal
 from besm_dsl.base.source import Span
 from besm_dsl.project.analysis import Analysis
 from besm_dsl.project.campaign import Campaign
@@ -27,6 +28,12 @@ def heads_under(analysis: Analysis) -> dict[Path, list[Head]]:
     """Give the heads of every sheet of a file's campaign, by their files."""
     campaign = analysis.campaign
     return analysis.project.roster(campaign, campaign.path, []).files if campaign else {}
+
+
+def require_distinct(names: Iterable[str], analysis: Analysis) -> None:
+    heads = [match_key(head.name) for each in heads_under(analysis).values() for head in each]
+    if twice := next((each for each in names if heads.count(match_key(each)) > 1), None):
+        raise Refusal(f"Two sheets are called {twice}, and both would get this. Rename one of them first.")
 
 
 def readdressed(campaign: Campaign, old: str, new: str) -> dict[Path, str]:

@@ -63,7 +63,9 @@ def left_out_of(fighter: Fighter, made: list[Tactic], faced: list[Tactic]) -> It
         case_text(key, case)
         for key in _FIGHT_FIGURES
         for case in fighter.cases(key)
-        if case.giver and not (case.is_counted or case in met or fighter.switches.chosen([case]))
+        if case.giver
+        and case.situation.is_open
+        and not (case.is_counted or case in met or fighter.switches.chosen([case]))
     ]
     if unused:
         yield f"figures for special cases: {listed(unused, 'and')}"
@@ -89,7 +91,9 @@ def _might_matter(purchase: Purchase) -> bool:
     """Stats always count, other attacks were not chosen, and most skills are for no combat roll."""
     if purchase.kind == "skill":
         return match_key(purchase.stat) in _FIGHT_FIGURES
-    return purchase.kind != "stat" and vocabulary.DAMAGE not in purchase.values
+    may_tell = purchase.is_tactical or purchase.is_house_rule
+    is_actor = purchase.contents is not None and purchase.contents.stands_alone
+    return may_tell and not is_actor and purchase.kind != "stat" and vocabulary.DAMAGE not in purchase.values
 
 
 def _options_left_out(owner: str, options: tuple[Choice, ...]) -> Iterator[str]:

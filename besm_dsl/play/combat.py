@@ -3,7 +3,7 @@
 It throws no dice and chooses nothing. A duel plays many thousands of steps, so each part is worked out once.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from besm_dsl.play.contest import TOTALS, Blow, blows_of
 from besm_dsl.play.exchange import Exchange, Wound
 from besm_dsl.play.fighter import Fighter
 from besm_dsl.rules import vocabulary
-from besm_dsl.semantics.sheet import Actor
+from besm_dsl.semantics.sheet import Actor, Figure, number_in
 
 _MOST_REMEMBERED = 50_000
 
@@ -48,25 +48,16 @@ class Landing(NamedTuple):
     taken: Number  # of the Health that the foe had left
 
 
-class Aim:
-    """What an exchange does to its two fighters, in whatever condition they are."""
+class Cost:
+    """What one use of an attack or a power takes from its user. `track` is that of its shots."""
 
-    def __init__(self, exchange: Exchange) -> None:
-        self.exchange, attacker = exchange, exchange.attacker
-        magazines = [each.id for each in attacker.tracks if each.kind == "shots"]
-        self.magazine = magazines.index(exchange.attack.track) if exchange.attack.track in magazines else None
-        self.cost = exchange.number(vocabulary.ENERGY_COST)
-        self.preparation = exchange.number(vocabulary.PREPARATION)
+    def __init__(self, user: Actor, values: Mapping[str, Figure], track: str = "") -> None:
+        magazines = [each.id for each in user.tracks if each.kind == "shots"]
+        self.magazine = magazines.index(track) if track in magazines else None
+        self.cost = number_in(values, vocabulary.ENERGY_COST)
+        self.preparation = number_in(values, vocabulary.PREPARATION)
         self.is_free = not (self.cost or self.preparation) and self.magazine is None
-        self.feeds_up_to = exchange.number(vocabulary.FEEDS_UP_TO) * (attacker.number(vocabulary.HEALTH) or 0)
-        self.pay, self.blows, self.land = cache(self._pay), cache(self._blows), cache(self._land)
-        self._wound = cache(exchange.wound)
-        self._drain, self._scars = (
-            exchange.number(vocabulary.ENERGY_DAMAGE),
-            exchange.number(vocabulary.UNHEALABLE),
-        )
-        rounds = int(exchange.number(vocabulary.LINGERING_ROUNDS))
-        self._lingering = ((exchange.number(vocabulary.LINGERING_DAMAGE), rounds),) if rounds > 0 else ()
+        self.pay = cache(self._pay)
 
     def _pay(self, me: Condition) -> Condition:
         shots = tuple(left - (place == self.magazine) for place, left in enumerate(me.shots))
@@ -77,6 +68,23 @@ class Aim:
     def is_affordable(self, me: Condition) -> bool:
         has_shot = self.magazine is None or me.shots[self.magazine] > 0
         return has_shot and (me.energy is None or self.cost <= me.energy)
+
+
+class Aim(Cost):
+    """What an exchange does to its two fighters, in whatever condition they are."""
+
+    def __init__(self, exchange: Exchange) -> None:
+        self.exchange, attacker = exchange, exchange.attacker
+        super().__init__(attacker, exchange.attack.values, exchange.attack.track)
+        self.feeds_up_to = exchange.number(vocabulary.FEEDS_UP_TO) * (attacker.number(vocabulary.HEALTH) or 0)
+        self.blows, self.land = cache(self._blows), cache(self._land)
+        self._wound = cache(exchange.wound)
+        self._drain, self._scars = (
+            exchange.number(vocabulary.ENERGY_DAMAGE),
+            exchange.number(vocabulary.UNHEALABLE),
+        )
+        rounds = int(exchange.number(vocabulary.LINGERING_ROUNDS))
+        self._lingering = ((exchange.number(vocabulary.LINGERING_DAMAGE), rounds),) if rounds > 0 else ()
 
     def _blows(self, defences: int, total: int) -> tuple[bool, list[Blow | None]]:
         """Say if an attack's total uses up a defence, and what it comes to against each total of that."""
@@ -105,6 +113,9 @@ class Strike:
     who: int  # a fighter is named by its place in the state
     total: int
     targets: Sequence[tuple[Aim, int, int]]  # for each foe: the aim, its place, and its defence's total
+    rulings: Mapping[int, Blow | None] | None = (
+        None  # by a foe's place, what the GM says in place of the dice
+    )
 
 
 class Ready(NamedTuple):
@@ -134,7 +145,8 @@ def step(state: State, action: Strike | Ready | Recover | EndRound) -> tuple[Sta
             tires, blows = aim.blows(after[foe].defences, action.total)
             if tires:
                 after[foe] = _after_defence(after[foe])
-            if blow := blows[defence - 2]:
+            blow = blows[defence - 2]
+            if blow := action.rulings.get(foe, blow) if action.rulings else blow:
                 after[foe], hits[foe] = aim.land(after[foe], blow)
                 if aim.feeds_up_to and aim.feeds_up_to > (me := after[who]).health:
                     after[who] = me._replace(health=min(aim.feeds_up_to, me.health + hits[foe].taken))

@@ -57,11 +57,6 @@ class Exchange:
 
         self.attempt = aimed(attempt, attacker, defender.actor, harm, defender.switches)
 
-        edge = int(self.number(vocabulary.DEFENSE_EDGE))
-        defence = Attempt("Defence", (Term("DCV", defender.dcv),), edge, vocabulary.DCV)
-        defence = reduce(Attempt.plus_case, self.met.get(vocabulary.DCV, ()), defence)
-        self.defence = defence.plus(self.attack.name, self.number(vocabulary.DEFENSE_CHANGE))
-
         self.armor = defender.armor + sum(each.amount for each in self.met.get(vocabulary.ARMOR, ()))
         self.scalings = self.met.get(vocabulary.DAMAGE_TAKEN_TIMES, [])
         self.times = totals[vocabulary.DAMAGE_TAKEN_TIMES] * prod(each.amount for each in self.scalings)
@@ -70,6 +65,13 @@ class Exchange:
             each.values for each in defender.actor.protections if vocabulary.SHIELD_MARGIN in each.values
         ]
         self._shield = max(shields, key=lambda each: number_in(each, vocabulary.STOPS), default={})
+
+    @cached_property
+    def defence(self) -> Attempt:
+        edge = int(self.number(vocabulary.DEFENSE_EDGE))
+        defence = Attempt("Defence", (Term("DCV", self.defender.dcv),), edge, vocabulary.DCV)
+        defence = reduce(Attempt.plus_case, self.met.get(vocabulary.DCV, ()), defence)
+        return defence.plus(self.attack.name, self.number(vocabulary.DEFENSE_CHANGE))
 
     def number(self, key: str) -> Number:
         return number_in(self.attack.values, key)

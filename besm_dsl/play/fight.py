@@ -44,7 +44,9 @@ class Fight:
         sides: Sequence[Sequence[Fighter]],
         moves: Mapping[Fighter, list[Tactic]],
         random: Callable[[], float],
+        from_rounds: Sequence[int] = (),
     ) -> None:
+        """`from_rounds` has, for each fighter, the round in which it arrives."""
         self._random = random
         self.everyone = [*sides[0], *sides[1]]
         self._second = len(sides[0])  # where the second side starts
@@ -54,31 +56,46 @@ class Fight:
         self._plans = [plans[each] for each in self.everyone]
         self._initiative = list(map(cache(_initiative), self.everyone))
         self._fresh = [fresh(each.actor) for each in self.everyone]
-        self.state: State = self._fresh  # as the last fight ended
+        self._arrivals: dict[int, list[int]] = {}
+        for place, first in enumerate(from_rounds or [1] * len(self.everyone)):
+            self._arrivals.setdefault(first, []).append(place)
+        # Nobody attacks one with no Health, so that stands for one who has yet to come.
+        absent = Condition(0, 0, None, 0, ())
+        self._start = [
+            each if at in self._arrivals.get(1, ()) else absent for at, each in enumerate(self._fresh)
+        ]
+        self.standing: list[int] = []  # as the last fight ended, with those who never had to come
         self.turns = 0  # attacks and initiative rolls so far, in all fights
 
     def play(self, most_rounds: int) -> tuple[int | None, int]:
         """Fight once, from fresh. Give the side that wins, if one does, and the rounds that it took."""
-        state: State = self._fresh
+        state: State = self._start
         end, second = EndRound(self.everyone), self._second
-        standing = list(range(len(state)))
+        standing = self._arrivals.get(1, [])
+        awaited = [each for each in range(len(state)) if each not in standing]
         for rounds in range(1, most_rounds + 1):
-            self.turns += len(standing)
+            if awaited and rounds > 1 and (come := self._arrivals.get(rounds)):
+                state = [self._fresh[at] if at in come else each for at, each in enumerate(state)]
+                standing, awaited = sorted(standing + come), [each for each in awaited if each not in come]
+            self.turns += len(standing) or 1
             start = state
             for who in sorted(standing, key=self._throw_initiative):
                 if state[who].health > 0:
                     state = self._take_turn(state, who)
             before = state
             standing = [each for each in standing if before[each].health > 0]
-            if standing and standing[0] < second <= standing[-1]:
+            left = sorted(standing + awaited) if awaited else standing
+            if left and left[0] < second <= left[-1]:
                 state = after = step(before, end)[0]
                 if after != before:
                     standing = [each for each in standing if after[each].health > 0]
-                if before is start and not any(map(_may_matter, before, after)):
+                    left = sorted(standing + awaited)
+                if before is start and not awaited and not any(map(_may_matter, before, after)):
+                    self.standing = left
                     break
-            self.state = state
-            if not standing or standing[-1] < second or standing[0] >= second:
-                return int(standing[0] >= second) if standing else None, rounds
+            self.standing = left
+            if not left or left[-1] < second or left[0] >= second:
+                return int(left[0] >= second) if left else None, rounds
         return None, rounds
 
     def _throw_initiative(self, who: int) -> float:

@@ -12,12 +12,10 @@ class Fighter:
     def __init__(self, actor: Actor, switches: Switches = NO_SWITCHES) -> None:
         self.actor = actor = switches.applied_to(actor)
         self.switches = switches
-        dcv, health = actor.number(vocabulary.DCV), actor.number(vocabulary.HEALTH)
-        if dcv is None:
-            raise lacking(actor, "DCV")
+        health = actor.number(vocabulary.HEALTH)
         if not health or health < 0:
             raise CannotPlayError(f"{actor.name} has no Health to lose")
-        self.health, self.dcv = health, dcv
+        self.health = health
         self.energy = actor.number(vocabulary.ENERGY)  # with none, costs are not counted
         self.shock = actor.number(vocabulary.SHOCK) if actor.edition.shock_costs_turn else None
         self.armor = (actor.number(vocabulary.ARMOR) or 0) + actor.totals[vocabulary.WORN_ARMOR]
@@ -30,6 +28,12 @@ class Fighter:
         self.energy_regained = actor.totals[vocabulary.ENERGY_REGAINED]
         self.changes_by_itself = bool(self.health_regained or self.energy_regained or self.upkeep)
         self.initiative_edge = int(actor.totals[vocabulary.INITIATIVE_EDGE])
+
+    @property
+    def dcv(self) -> Number:
+        if (dcv := self.actor.number(vocabulary.DCV)) is None:
+            raise lacking(self.actor, "DCV")
+        return dcv
 
     @property
     def initiative(self) -> Number:

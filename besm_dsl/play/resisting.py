@@ -29,16 +29,25 @@ class PlayedPower(NamedTuple):
 
 
 def play_power(
-    actor: Actor, attempt: Attempt, target: Actor, switches: Switches, random: Random
+    actor: Actor,
+    attempt: Attempt,
+    target: Actor,
+    switches: Switches,
+    random: Random,
+    theirs: Random | None = None,
+    typed: tuple[int | None, int | None] = (None, None),
 ) -> PlayedPower:
-    """Where the rules name no roll against it, the target opposes it with the same stat."""
+    """Where the rules name no roll against it, the target opposes it with the same stat.
+
+    `theirs` throws the target's dice. `typed` has any real dice: those of the power, and the target's first.
+    """
     assert attempt.power
     power, edition, target = attempt.power, target.edition, switches.applied_to(target)
     values, harm = power.values, Harm(power.values, (power.name, power.label))
     met = {key: harm.meets(cases, switches) for key, cases in target.cases.items()}
     if needs_hit := number_in(values, vocabulary.NEEDS_HIT):
         attempt = aimed(attempt, actor, target, harm, switches)
-    own = throw(edition, attempt, None, random, is_opposed=True)
+    own = throw(edition, attempt, None, random, is_opposed=True, typed=typed[0])
     is_ruling = vocabulary.RESISTED_BY not in values or bool(number_in(values, vocabulary.IS_RULING))
     if any(not each.amount for each in met.get(vocabulary.DAMAGE_TAKEN_TIMES, ())):
         return PlayedPower(target, attempt, own, [], False, Fraction(0), True, False)
@@ -55,10 +64,15 @@ def play_power(
         defence = reduce(Attempt.plus_case, met.get(vocabulary.DCV, ()), _best_of(target, [vocabulary.DCV]))
         hurdles.insert(0, (defence, None))
 
-    answers, chances, works = [], [], own.success is not False
+    answers, chances, works = [], list[Fraction](), own.success is not False
     for answer, needed in hurdles:
         thrown = throw(
-            edition, answer, needed if edition.high_is_good else None, random, is_opposed=not needed
+            edition,
+            answer,
+            needed if edition.high_is_good else None,
+            theirs or random,
+            is_opposed=not needed,
+            typed=None if chances else typed[1],
         )
         answers += [(answer, thrown)] if works else []
         if needed:

@@ -69,3 +69,9 @@ def _pace(exchange: Exchange, foes: int) -> Number:
     targets = min(foes, 1 + exchange.number(vocabulary.EXTRA_TARGETS))
     actions = 1 + max(0, exchange.number(vocabulary.PREPARATION))
     return Fraction(hits * targets, exchange.hits_needed * actions)
+
+
+def best_pace(fighter: Fighter, foe: Fighter) -> float:
+    """How much of a foe it fells in a round, with its best attack."""
+    moves = within_reach(fighter, moves_of(fighter, [foe]))
+    return float(fighter.actor.actions * max((_pace(each.exchange, 1) for each in moves), default=0))

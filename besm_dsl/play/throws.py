@@ -29,18 +29,26 @@ class Throw(NamedTuple):
 
 
 def throw(
-    edition: Edition, attempt: Attempt, target: int | None, random: Random, *, is_opposed: bool = False
+    edition: Edition,
+    attempt: Attempt,
+    target: int | None,
+    random: Random,
+    *,
+    is_opposed: bool = False,
+    typed: int | None = None,
 ) -> Throw:
+    """`typed` is what the dice that count add up to, where real ones were thrown."""
     figure, edge = attempt.figure, attempt.edge
     if attempt.base == vocabulary.INITIATIVE:
         if target is not None:
             raise CannotPlayError("initiative has no target: the highest total goes first")
         faces = _faces(dice.dice_rolled(edge, edition.initiative_dice), random)
-        return Throw(faces, sorted(faces, reverse=edge >= 0)[: edition.initiative_dice], figure)
+        kept = sorted(faces, reverse=edge >= 0)[: edition.initiative_dice]
+        return Throw(faces, kept, figure) if typed is None else Throw([], [typed], figure)
     if not edition.high_is_good and target is not None:
         raise CannotPlayError(f"under {edition.name} the sheet sets the target: change it with --modifier")
     faces = _faces(dice.dice_rolled(edge), random)
-    kept = dice.kept_dice(edition, faces, edge)
+    faces, kept = (faces, dice.kept_dice(edition, faces, edge)) if typed is None else ([], [typed])
     misfires = number_in(attempt.attack.values, vocabulary.MISFIRES) if attempt.attack else 0
     has_misfired = dice.is_among_worst(edition, sum(kept), misfires)
     if edition.high_is_good and target is None:

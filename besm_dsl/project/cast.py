@@ -86,7 +86,8 @@ class Cast:
         return key in letters or "templates" in letters or is_given
 
     def _roles_in(self, path: Path) -> Iterator[Role]:
-        return (Role(sheet, body, path) for sheet in self.compiled(path).sheets for body in sheet.bodies)
+        sheets = self.compiled(path).sheets
+        return (Role(sheet, body, path, len(sheets) > 1) for sheet in sheets for body in sheet.bodies)
 
     def library_foe(self, item: Item, environment: Environment) -> tuple[Role, list[Diagnostic]]:
         """Build a foe under the rules in force, as `besmc new` would write it."""

@@ -71,8 +71,12 @@ class _Reader:
             named = {id(each.role.body) for each in members}
             against = {id(each.role.sheet) for each in members if each.role.body.kind == "self"}
             for sheet, path in self.cast.players():
-                self._use(path)
-                party = () if id(sheet) in against else party_of(sheet, ALLIES, path)
+                self._use(path, sheet.name, head.span)
+                party = (
+                    ()
+                    if id(sheet) in against
+                    else party_of(sheet, ALLIES, path, len(self.cast.heads[path]) > 1)
+                )
                 members += (each for each in party if id(each.role.body) not in named)
         members.sort(key=lambda each: each.side)
         self._check(members)
@@ -87,7 +91,9 @@ class _Reader:
         )
         ruleset = (self.environment or edition_environment(rulesets.DEFAULT)).ruleset
         paper, paths = match_key(self.settings.word("paper")) or None, frozenset(self.paths)
-        return Encounter(head.name, tuple(members), ruleset, details, tuple(secrets), paper, paths)
+        return Encounter(
+            head.name, tuple(members), ruleset, details, tuple(secrets), paper, paths, self.cast.roles
+        )
 
     def _sort_lines(self) -> Iterator[Detail]:
         """Note each entry's side, and yield the fields that are printed."""
@@ -120,10 +126,13 @@ class _Reader:
         sheets += () if "allies" in self.sides else (sheet for sheet, _ in self.cast.players())
         return edition_environment(sheets[0].edition.name if sheets else rulesets.DEFAULT)
 
-    def _use(self, path: Path) -> None:
-        file = self.cast.compiled(path)
+    def _use(self, path: Path, name: str, span: Span) -> None:
+        file, shared = self.cast.compiled(path), self.cast.campaign.paths if self.cast.campaign else ()
+        error = next((each for each in file.errors if each.span.source.path not in shared), None)
+        if error and path != self.cast.path and path not in self.paths:
+            message, note = f"the sheet of {name} has an error: {error.message}", Note("it is", error.span)
+            self.report(Code.BROKEN_SHEET, span, message, "mend the sheet first", note)
         self.paths.update(file.paths)
-        self.problems += file.errors if path != self.cast.path else ()
 
     def _library_foe(self, key: str) -> tuple[Role, list[Diagnostic]] | None:
         item = self.environment and library_foes(self.environment.ruleset.edition.name).get(key)
@@ -201,7 +210,7 @@ class _Reader:
             )
             self.report(Code.DUPLICATE, span, f"more than one is called {name}", hint, note)
         if path := roles[0].path if roles else self.cast.has_unread(name):
-            self._use(path)
+            self._use(path, name, span)
             return roles[0] if roles else None
         if not owner and (foe := self.library_foe(match_key(name))):
             if errors := foe[1]:

@@ -98,8 +98,10 @@ def _of_line(line: Addressed, who: str, *, is_new: bool, is_for_gm: bool) -> Ite
         award = line.award
         is_loss = award.points <= 0 and award.skill_points <= 0
         amount = award_in_words(Award(-award.points, -award.skill_points, "") if is_loss else award)
-        verb = f"{'' if is_new else 'no longer '}{'lost' if is_loss else 'earned'}"
-        yield joined((f"{who} {verb} {amount}", award.reason), ": ")
+        given, undone = f"{who} {'lost' if is_loss else 'earned'} {amount}", "loss" if is_loss else "award"
+        yield joined(
+            (given if is_new else f"the {undone} of {amount} for {who} is undone", award.reason), ": "
+        )
     elif line.entry:
         yield f"{line.entry.span.text} is {'now' if is_new else 'no longer'} approved for {who}"
     elif is_for_gm:

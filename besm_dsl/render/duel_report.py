@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 from math import ceil
 
+from besm_dsl.base import limits
 from besm_dsl.base.names import listed
 from besm_dsl.base.numbers import Number, counted, show_number
 from besm_dsl.play.dice import show_chance
 from besm_dsl.play.duel import Duel, Entrant
 from besm_dsl.play.exchange import Exchange
 from besm_dsl.play.fighter import Fighter
-from besm_dsl.play.odds import MOST_ROUNDS
 from besm_dsl.render.reports import JSON_FORMAT, Painter
 from besm_dsl.rules import vocabulary
+from besm_dsl.view.sizing import sizing_of
 
 _SIDES = "AB"
 _CLOSING = (
@@ -21,6 +22,13 @@ _CLOSING = (
     "Always left out: distance, cover, surprise, healing others and the damage of a critical hit.",
 )
 _MOST_RUNS_SHOWN = 4
+
+
+def encounter_lines(name: str, duel: Duel, paint: Painter) -> Iterator[str]:
+    """Lead with what a GM asks."""
+    sizing = sizing_of([each.troop for each in duel.entrants], duel.odds)
+    yield paint("strong", f"{name}: {sizing.difficulty}")
+    yield from (*sizing.lines, "", *duel_lines(duel, paint))
 
 
 def duel_lines(duel: Duel, paint: Painter) -> Iterator[str]:
@@ -34,7 +42,7 @@ def duel_lines(duel: Duel, paint: Painter) -> Iterator[str]:
         own = [name for on, name, _ in rows if on == side]
         yield paint("strong", f"{own[0] if len(own) == 1 else f'Side {_SIDES[side]}'} wins {wins:.1%}")
     if (undecided := _undecided(duel)) >= 0.0005:
-        yield f"Neither wins {undecided:.1%}: neither can finish the other within {MOST_ROUNDS} rounds."
+        yield f"Neither wins {undecided:.1%}: neither can finish the other within {limits.ROUNDS} rounds."
     if odds.rounds is not None:
         yield f"The fight lasts {odds.rounds:,.1f} rounds on average."
     margin = ceil(odds.margin * 1000) / 10
@@ -53,6 +61,7 @@ def duel_data(duel: Duel) -> dict[str, object]:
     odds = duel.odds
     return {
         "format": JSON_FORMAT,
+        "difficulty": sizing_of([each.troop for each in duel.entrants], odds).difficulty.lower(),
         "wins": [round(wins, 4) for wins in odds.wins],
         "undecided": round(_undecided(duel), 4),
         "rounds": None if odds.rounds is None else round(odds.rounds, 2),
@@ -62,7 +71,7 @@ def duel_data(duel: Duel) -> dict[str, object]:
         "fighters": [
             _fighter_data(each, name, falls)
             for each in duel.entrants
-            for name, falls in _copies(each, each.fighter.actor.name)
+            for name, falls in _copies(each, each.troop.actor.name)
         ],
     }
 
@@ -71,7 +80,9 @@ def _fighter_data(entrant: Entrant, name: str, falls: float) -> dict[str, object
     exchange = entrant.moves[0].exchange if entrant.moves else None
     return {
         "name": name,
+        "body": entrant.troop.body.name,
         "side": _SIDES[entrant.side].lower(),
+        "from_round": entrant.troop.from_round,
         "falls": round(falls, 4),
         "actions": entrant.fighter.actor.actions,
         "foe": entrant.foe.actor.name,
@@ -90,18 +101,19 @@ def _undecided(duel: Duel) -> float:
 
 def _names(duel: Duel) -> list[str]:
     """A name that is on both sides gets its side's letter."""
-    sides = Counter(name for name, _ in {(each.fighter.actor.name, each.side) for each in duel.entrants})
-    names = ((each.fighter.actor.name, _SIDES[each.side]) for each in duel.entrants)
+    sides = Counter(name for name, _ in {(each.troop.title, each.side) for each in duel.entrants})
+    names = ((each.troop.title, _SIDES[each.side]) for each in duel.entrants)
     return [f"{name} ({side})" if sides[name] > 1 else name for name, side in names]
 
 
 def _copies(entrant: Entrant, name: str) -> list[tuple[str, float]]:
-    is_one = len(entrant.falls) == 1
-    return [(name if is_one else f"{name} {number}", falls) for number, falls in enumerate(entrant.falls, 1)]
+    return [(f"{name}{mark}", falls) for mark, falls in zip(entrant.troop.marks, entrant.falls, strict=True)]
 
 
 def _entrant_lines(entrant: Entrant, *, has_choice: bool) -> Iterator[str]:
     fighter, foe = entrant.fighter, entrant.foe.actor.name
+    if entrant.troop.from_round > 1:
+        yield f"  Arrives    in round {entrant.troop.from_round}"
     yield f"  Stands on  {', '.join(_guard(entrant))}"
     if each_round := list(_each_round(fighter)):
         yield f"  Each round {', '.join(each_round)}"

@@ -16,8 +16,8 @@ from besm_dsl.render.reports import JSON_FORMAT, Painter
 from besm_dsl.rules import vocabulary
 from besm_dsl.semantics.sheet import Actor, number_in
 
-_CRITICAL = "It also does more damage, for which our sources give no figure: the GM adds that."
-_RULING = "Our sources give no roll for this, so setting the two against each other is our ruling."
+CRITICAL = "It also does more damage, for which our sources give no figure: the GM adds that."
+RULING = "Our sources give no roll for this, so setting the two against each other is our ruling."
 
 
 def roll_lines(actor: Actor, attempt: Attempt, throw: Throw, paint: Painter) -> Iterator[str]:
@@ -33,7 +33,7 @@ def roll_lines(actor: Actor, attempt: Attempt, throw: Throw, paint: Painter) -> 
         is_sure = sum(throw.kept) == number_in(attempt.attack.values, vocabulary.UNDEFENDED_ROLL)
         opening = "A critical hit: it allows no defence, and" if is_sure else "Unless it is defended, it"
         yield f"{opening} does {show_number(attempt.damage)} damage, less armor."
-        yield from [_CRITICAL] * is_sure
+        yield from [CRITICAL] * is_sure
 
 
 def _throw_lines(actor: Actor, attempt: Attempt, throw: Throw, paint: Painter) -> Iterator[str]:
@@ -107,14 +107,14 @@ def attack_lines(actor: Actor, played: PlayedAttack, paint: Painter) -> Iterator
     yield f"{verdict}. This attack lands {show_chance(exchange.chance)} of the time."
     if not played.wounds:
         return
-    yield from (f"Damage  {_wound_text(each, exchange.times)}" for each in played.wounds)
+    yield from (f"Damage  {wound_text(each, exchange.times)}" for each in played.wounds)
     for key in (vocabulary.ARMOR, vocabulary.DAMAGE_TAKEN_TIMES):
         yield from (f"        {name}: {case_text(key, each)}" for each in exchange.met.get(key, ()))
     for each in defender.cases(vocabulary.DAMAGE_TAKEN_TIMES):
         if each.amount > 1 and each not in exchange.scalings:
             words = case_text(vocabulary.DAMAGE_TAKEN_TIMES, each)
             yield f'        Not counted: {words}, if you add --when "{each.situation.words}"'
-    yield from [f"        {_CRITICAL}"] * played.is_critical
+    yield from [f"        {CRITICAL}"] * played.is_critical
     field, left = defender.field, played.wounds[-1].field_left
     if left < field:
         yield f"Field   {show_number(field)} falls to {show_number(left)}"
@@ -127,7 +127,7 @@ def attack_lines(actor: Actor, played: PlayedAttack, paint: Painter) -> Iterator
     yield from (f"Note    {each.name}: {each.does}" for each in exchange.attack.options if each.does)
 
 
-def _wound_text(wound: Wound, times: Number) -> str:
+def wound_text(wound: Wound, times: Number) -> str:
     if wound.dealt and wound.by_armor == wound.dealt:
         return f"{show_number(wound.dealt)}, all stopped by armor"
     stopped = [
@@ -179,7 +179,7 @@ def power_lines(actor: Actor, played: PlayedPower, paint: Painter) -> Iterator[s
         return
     verdict = paint("good", "It works") if played.works else paint("error", "It fails")
     yield f"{verdict}. It works {show_chance(played.chance)} of the time."
-    yield from [_RULING] * played.is_ruling
+    yield from [RULING] * played.is_ruling
 
 
 def power_data(actor: Actor, played: PlayedPower) -> dict[str, object]:

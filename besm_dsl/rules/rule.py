@@ -72,6 +72,7 @@ class Rule:
     level_from_points = Key(_ENTRY, keys.FLAG)
     stat = Key(_ENTRY, keys.STATS)
     passive = Key(_ENTRY, keys.FLAG)
+    tactical = Key[Literal["yes", "no", ""]](_ENTRY + _OPTION, one_of("yes", "no", absent=""))
     needs_label = Key(_ENTRY, keys.FORMULA)
     takes_label = Key(_ENTRY, keys.FLAG)
     label_is = Key(_ENTRY, keys.TEXT)
@@ -129,6 +130,10 @@ class Rule:
     within = Key(_SITUATION, keys.MATCH_KEY)
     by_name = Key(_SITUATION, keys.FLAG)
     automatic = Key(_SITUATION, keys.FLAG)
+    condition = Key(_SITUATION, keys.FLAG)
+    obstacle = Key(_SITUATION, number(absent=0))
+    helpless = Key(_SITUATION, keys.FLAG)
+    bleeds = Key(_SITUATION, number(absent=0))
 
     edition_title = Key(_RULESET, keys.TEXT, "title")
     reminder = Key(_RULESET, keys.LIST)

@@ -1,5 +1,6 @@
 """A finished encounter, as plain data: who fights on each side, and from when."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ class Role(NamedTuple):
     sheet: Sheet
     body: Actor
     path: Path | None = None  # of its file; None for a foe of the library
+    has_company: bool = False  # its file has other sheets
 
     @property
     def stances(self) -> list[Actor]:
@@ -53,9 +55,17 @@ class Encounter(NamedTuple):
     secrets: tuple[Detail, ...]
     paper: str | None
     paths: frozenset[Path]  # of the files that its members are built from
+    everyone: Callable[[], list[Role]]  # lists all of the campaign who could be named
+
+    @property
+    def line_up(self) -> str:
+        """Such as "3 against 8"."""
+        return " against ".join(
+            str(sum(e.copies for e in self.members if e.side == side)) for side in (ALLIES, FOES)
+        )
 
 
-def party_of(sheet: Sheet, side: int, path: Path | None = None) -> list[Member]:
+def party_of(sheet: Sheet, side: int, path: Path | None = None, has_company: bool = False) -> list[Member]:
     """Give a sheet's character with its companions. Its groups of followers come only when they are named."""
     bodies = (each for each in sheet.bodies if each.kind != "group")
-    return [Member(Role(sheet, each, path), side, each.copies) for each in bodies]
+    return [Member(Role(sheet, each, path, has_company), side, each.copies) for each in bodies]

@@ -66,7 +66,7 @@ class Choice(NamedTuple):
     detail: str
     sign: str  # "-" or "+" where the edition prints its count with one
     does: str
-    counts_in_fight: bool  # it changes a figure that a fight reads
+    counts_in_fight: bool  # a fight's figures hold all that it could do there
     span: Span
 
 
@@ -102,6 +102,7 @@ class Purchase(NamedTuple):
     id: str = ""  # made from names, so that it survives edits to the rest of the sheet
     level_in_all: Number | None = None  # where a form or gear adds it to other levels of the same
     is_passive: bool = False  # it works with no roll
+    is_tactical: bool = False  # it could change a fight in ways that no figure holds
 
     @property
     def origin(self) -> Origin:
@@ -132,6 +133,11 @@ class Situation(NamedTuple):
     named_by: str = ""  # it holds against an attack that these words of the player's name
     unless: tuple[str, ...] = ()  # it holds against every attack that is of none of these kinds
     within: str = ""  # a person switches it on, and it then holds against attacks of this kind
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a person may say that it holds, where no attack meets it by itself."""
+        return bool(self.named_by or self.within) or not self.kind
 
 
 class Case(NamedTuple):

@@ -14,7 +14,7 @@ _COLUMNS = {
     vocabulary.HEALTH: "Health",
     vocabulary.ENERGY: "Energy",
     vocabulary.SHOCK: "Shock",
-    vocabulary.ARMOR: "Armor",
+    vocabulary.ARMOR: "",  # as the edition spells it
     vocabulary.FIELD_LOSS: "Force field",
 }
 
@@ -25,4 +25,5 @@ def cell_of(panel: Panel, key: str) -> ValueRow | None:
 
 def columns_for(panels: Sequence[Panel]) -> dict[str, str]:
     """Give each column's title by its key. One that nobody has a figure for is left out."""
-    return {key: title for key, title in _COLUMNS.items() if any(cell_of(each, key) for each in panels)}
+    cells = {key: next(filter(None, (cell_of(each, key) for each in panels)), None) for key in _COLUMNS}
+    return {key: _COLUMNS[key] or cell.name.split()[0] for key, cell in cells.items() if cell}

@@ -13,7 +13,8 @@ from pdf.printed import STATS, Printed, printed, render
 from support import analysis_of, besmc, write
 
 from besm_dsl.render.pdf import fonts
-from besm_dsl.render.pdf.build import glyph_errors, render_file, render_sheets
+from besm_dsl.render.pdf.build import glyph_errors, render_sheets
+from besm_dsl.render.pdf.files import render_file
 from besm_dsl.render.pdf.text import printable, wrap
 from besm_dsl.render.pdf.theme import STANDARD
 

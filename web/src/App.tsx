@@ -11,6 +11,7 @@ import { Workbench } from "./screens/Workbench";
 import { campaignOver, files } from "./store/folders";
 import { isReadOnly } from "./store/origins";
 import { isLoaded } from "./store/shelf";
+import { Watch } from "./table/Watch";
 
 function Screen() {
   const [screen, first = "", second] = route.value;
@@ -25,12 +26,15 @@ function Screen() {
   return <Home />;
 }
 
-export const App = () => (
-  <>
-    <Banners />
-    <Screen />
-    <Questions />
-    <Deleting />
-    <Passing />
-  </>
-);
+export const App = () =>
+  route.value[0] === "watch" ? (
+    <Watch />
+  ) : (
+    <>
+      <Banners />
+      <Screen />
+      <Questions />
+      <Deleting />
+      <Passing />
+    </>
+  );

@@ -1,11 +1,12 @@
 """Writes the TypeScript types of Python functions, so that tsc checks every call to the worker."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from types import NoneType, UnionType
-from typing import Literal, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 PLAIN = {str: "string", bytes: "string", int: "number", float: "number", bool: "boolean", NoneType: "null"}
+PLAIN[Any] = "unknown"
 
 
 def declarations(calls: Mapping[str, Callable[..., object]]) -> str:
@@ -20,18 +21,19 @@ def declarations(calls: Mapping[str, Callable[..., object]]) -> str:
             return " | ".join(map(spelt, parts))
         if origin in (list, Sequence):
             return f"({spelt(parts[0])})[]"
-        if origin is dict:
+        if origin in (dict, Mapping):
             return f"Record<string, {spelt(parts[1])}>"
         if kind in PLAIN:
             return PLAIN[kind]
         if kind.__name__ not in records:
             records[kind.__name__] = kind
-            lines.append(f"export interface {kind.__name__} {{ {members(get_type_hints(kind))} }}")
+            spelling = members(get_type_hints(kind), getattr(kind, "__optional_keys__", ()))
+            lines.append(f"export interface {kind.__name__} {{ {spelling} }}")
         assert records[kind.__name__] is kind, f"two types are called {kind.__name__}"
         return kind.__name__
 
-    def members(hints: Mapping[str, object]) -> str:
-        return ", ".join(f"{name}: {spelt(kind)}" for name, kind in hints.items())
+    def members(hints: Mapping[str, object], optional: Container[str] = ()) -> str:
+        return ", ".join(f"{name}{'?' * (name in optional)}: {spelt(kind)}" for name, kind in hints.items())
 
     signatures = []
     for name, function in calls.items():

@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from besm_dsl.base import limits
@@ -47,15 +46,6 @@ def render_sheets(
         lay_out(view, pages.flow, alarm.section("Errors", alarm.facts(listed if view is views[0] else ())))
         missing = document.add_pages(pages.framed(view.title, f"{view.edition} · {view.rolling.summary}"))
     return Rendered(document.finish(), missing)
-
-
-def render_file(analysis: Analysis, *, paper: str | None, gm: bool, theme: Theme) -> Rendered:
-    """Render a file's sheets. Its errors, and those that only printing finds, make a stamped draft."""
-    render = partial(render_sheets, analysis.sheets, paper=paper, gm=gm, theme=theme)
-    errors = [each for each in analysis.diagnostics if each.is_error][: limits.PROBLEMS_PER_FILE]
-    first = render(errors=errors)
-    found = glyph_errors(first.missing, [analysis], gm=gm)
-    return first._replace(pdf=render(errors=errors + found).pdf) if found else first
 
 
 def glyph_errors(missing: Sequence[str], analyses: Sequence[Analysis], *, gm: bool) -> list[Diagnostic]:

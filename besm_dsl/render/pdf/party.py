@@ -61,8 +61,9 @@ def render_party(
     area.fit("Campaign", title, theme.subtitle, area.width * 0.6, 1)
     flow.add([banner(title, "GM’s summary", area)])
     flow.add(area.in_full())
-    flow.add(_roster(views, area) + _defects(views, area))
-    _add_stat_blocks(views, flow)
+    everyone = [(view, panel) for view in views for panel in (view.main, *view.panels)]
+    flow.add(roster("Everyone", everyone, area) + _defects(views, area))
+    add_stat_blocks([(view, lineup) for view in views for lineup in lineups_of(view)], flow)
     document = PdfWriter(title, paper, theme.zoom)
     foot = " · ".join(dict.fromkeys(f"{view.edition} · {view.rolling.summary}" for view in views))
     missing = document.add_pages(pages.framed(title, foot))
@@ -73,8 +74,9 @@ def _name_runs(view: SheetView, theme: Theme) -> list[Run]:
     return [(view.name + " ", theme.name), (view.badge, theme.accented(theme.small_bold))]
 
 
-def _roster(views: Sequence[SheetView], area: Area) -> list[PageSection]:
-    theme, panels = area.theme, [(view, panel) for view in views for panel in (view.main, *view.panels)]
+def roster(title: str, panels: Sequence[tuple[SheetView, Panel]], area: Area) -> list[PageSection]:
+    """Set the combat figures in one table. What a character has stands under it, if it is there itself."""
+    theme, mains = area.theme, [panel for view, panel in panels if panel is view.main]
     titles = columns_for([panel for _, panel in panels])
     widths = [max(one_line((each, theme.fine_bold)).width + 3, _NARROWEST_FIGURE) for each in titles.values()]
     *lefts, end = starts_of(widths, 2, _NAME_WIDTH + 1)
@@ -83,9 +85,14 @@ def _roster(views: Sequence[SheetView], area: Area) -> list[PageSection]:
         columns.append(TableColumn(end + 4, area.right - end - 4, "Best attack"))
     rows = []
     for view, panel in panels:
-        depth, copies = int(panel is not view.main), f" ×{panel.copies}" * (panel.copies > view.main.copies)
+        depth, copies = (
+            int(panel is not view.main and view.main in mains),
+            f" ×{panel.copies}" * (panel.copies > view.main.copies),
+        )
         left = indent_of(depth)
         name = [(panel.title + copies, theme.body)] if depth else _name_runs(view, theme)
+        if not depth and panel is not view.main:
+            name = [(panel.title + " ", theme.name), (view.name, theme.fine)]
         cells = (cell_of(panel, key) for key in titles)
         figures = ([(each.text, theme.name) if each else ("–", theme.fine)] for each in cells)
         attack: list[Run] = []
@@ -93,7 +100,7 @@ def _roster(views: Sequence[SheetView], area: Area) -> list[PageSection]:
             attack = [(best.name + " ", theme.small_bold), (f"{best.roll}, {best.damage}", theme.small)]
         table = table_rows([TableColumn(left, _NAME_WIDTH - left - 3), *columns], [name, *figures, attack])
         rows += item(table if is_beside else table + area.text(attack, left + INDENT), depth)
-    return area.section("Everyone", rows, columns)
+    return area.section(title, rows, columns)
 
 
 def _defects(views: Sequence[SheetView], area: Area) -> list[PageSection]:
@@ -110,20 +117,21 @@ def _defects(views: Sequence[SheetView], area: Area) -> list[PageSection]:
     return area.section("Defects to exploit", rows)
 
 
-def _add_stat_blocks(views: Sequence[SheetView], flow: Flow) -> None:
+def add_stat_blocks(
+    lineups: Sequence[tuple[SheetView, Lineup]], flow: Flow, *, is_brief: bool = False
+) -> None:
     """Short blocks share the columns. A tall one, or one with no neighbour, takes the whole width."""
-    lineups = ((view, lineup) for view in views for lineup in lineups_of(view))
-    narrow = [(each, _stat_block(*each, flow.area.column)) for each in lineups]
+    narrow = [(each, _stat_block(*each, flow.area.column, is_brief)) for each in lineups]
     for is_short, group in groupby(narrow, lambda each: each[1].height <= flow.page_height * 0.75):
         run = list(group)
         in_columns = is_short and len(run) > 1
-        blocks = [block if in_columns else _stat_block(*each, flow.area) for each, block in run]
+        blocks = [block if in_columns else _stat_block(*each, flow.area, is_brief) for each, block in run]
         for block in blocks:
             keep_whole(block.rows, flow.page_height - block.overhead)
         flow.add(blocks, in_columns=in_columns)
 
 
-def _stat_block(view: SheetView, lineup: Lineup, area: Area) -> PageSection:
+def _stat_block(view: SheetView, lineup: Lineup, area: Area, is_brief: bool) -> PageSection:
     """Set a character and its forms in a few dense lines. A mecha or servant has a block of its own."""
     panel = lineup.body
     theme, is_main = area.theme.colored(panel.color or view.main.color), panel is view.main
@@ -138,7 +146,11 @@ def _stat_block(view: SheetView, lineup: Lineup, area: Area) -> PageSection:
     for title, entries in panel.lists.items():
         if entries:
             lists += [(title + " ", theme.accented(theme.small_bold)), *_entry_runs(entries, theme, ". ")]
-    rows += item(area.text([*lists, (panel.points.summary * panel.points.matters, theme.small_grey)]))
+    rows += item(
+        area.text(
+            [*lists, (panel.points.summary * (panel.points.matters and not is_brief), theme.small_grey)]
+        )
+    )
     rows += area.facts(_secrets(panel))
     space_items(rows, TIGHT_SPACE)
     return card(view.title if is_main else panel.title, panel, rows, area)

@@ -67,6 +67,7 @@ def purchase_of(entry: EntryNode, used: EntryNode) -> Purchase:
         rule_span=rule.span if rule else None,
         id=entry.id,
         is_passive=bool(rule and rule.passive),
+        is_tactical=bool(rule and rule.tactical == "yes"),
         level_in_all=in_all if has_levels and in_all != level.number else None,
     )
 
@@ -111,7 +112,7 @@ def _choice(option: ResolvedOption, scope: OptionNode | None) -> Choice:
     changed = {*rule.values, *(effect.target.path[-1] for effect in rule.effects)}
     readers = (scope.entry.rule, *scope.entry.ruleset.attacks)
     is_read = any(each and rule.key in each.names_in_fight for each in readers)
-    counts = is_read or not changed.isdisjoint(vocabulary.READ_IN_A_FIGHT)
+    counts = is_read or rule.tactical == "no" or not changed.isdisjoint(vocabulary.READ_IN_A_FIGHT)
     return Choice(rule.title, option.times, option.detail, rule.sign_mark, does, counts, option.span)
 
 

@@ -1,12 +1,13 @@
 import { href } from "../routes";
 import { campaignOver, isCampaign, nameOf } from "../store/folders";
-import { isAnothers } from "../store/origins";
+import { holderOf } from "../store/origins";
 import { Select } from "../ui/controls";
 import { TextField } from "../ui/TextField";
 import { fieldKey, keyOf, useBuilder } from "./context";
 import { Form, Portrait } from "./Form";
 import { Sheet } from "./Group";
 import { HouseRules, TemplateBar, Templates } from "./HouseRules";
+import { Lineup } from "./Lineup";
 import { Mends, unplaced } from "./Mends";
 import { Progress } from "./Progress";
 
@@ -46,13 +47,14 @@ export function Builder() {
           )}
         </div>
       </div>
-      {isAnothers(page.name, session.file) && (
+      {campaign?.received && holderOf(page.name, session.file) === "another" && (
         <p class="left-out" role="status">
           Your GM has a {page.name} already, whose awards are counted here. If that is someone else, choose another
           name.
         </p>
       )}
       {campaign?.received && page.kind === "character" && <Progress />}
+      {page.kind === "encounter" && <Lineup />}
       {page.group && <Sheet group={page.group} />}
       <Form key={`form ${keyOf(page)}`} address={page.address} form={page.form} isOpen={page.kind === "campaign"} />
       {page.kind === "campaign" && <Templates />}

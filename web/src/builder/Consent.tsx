@@ -2,6 +2,7 @@
 import { useState } from "preact/hooks";
 import { python, type Add, type Edited } from "../engine/python";
 import { Dialog } from "../ui/Dialog";
+import { submitOnEnter } from "../ui/FormDialog";
 import { useAnswer } from "../ui/useAnswer";
 import { WorkButton } from "../ui/WorkButton";
 import { useBuilder } from "./context";
@@ -63,11 +64,4 @@ export function Consent({ address, change, edited, onAdd, onClose }: Props) {
       </p>
     </Dialog>
   );
-}
-
-function submitOnEnter(event: KeyboardEvent) {
-  const box = event.target as Element;
-  if (event.key !== "Enter" || event.isComposing || !box.matches("input")) return;
-  event.preventDefault();
-  box.closest("dialog")?.querySelector<HTMLElement>(".foot .primary")?.click();
 }

@@ -14,10 +14,12 @@ import { attempt } from "../ui/notices";
 import { askToDelete } from "./Deleting";
 import { History } from "./History";
 import { DownloadButton } from "./Preview";
+import { isEncounter } from "../store/fights";
+import { Online } from "./Online";
 import { Share } from "./Share";
 
 export function Actions({ session, isWide }: { session: Session; isWide: boolean }) {
-  const [dialog, open] = useState<"menu" | "link" | "history" | null>(null);
+  const [dialog, open] = useState<"menu" | "link" | "history" | "online" | null>(null);
   const { file } = session;
   const governs = isCampaign(file);
   const item = (icon: IconName, label: string, run: () => void) => (
@@ -33,7 +35,7 @@ export function Actions({ session, isWide }: { session: Session; isWide: boolean
   );
   const common = (
     <>
-      {item("link", governs ? "Invite players" : "Share a link", () => open("link"))}
+      {!isEncounter(file) && item("link", governs ? "Invite players" : "Share a link", () => open("link"))}
       {item("folder", "Save file", () => attempt(saveFile(file)))}
     </>
   );
@@ -47,6 +49,7 @@ export function Actions({ session, isWide }: { session: Session; isWide: boolean
           <div class="menu">
             {!isWide && !governs && <DownloadButton session={session} onDone={() => open(null)} />}
             {!isWide && common}
+            {!governs && !isEncounter(file) && item("paste", "Copy for Discord or Roll20", () => open("online"))}
             {item("undo", "History", () => open("history"))}
             {item("write", "Tidy the text", () => attempt(session.edit(python.tidy)))}
             {!governs &&
@@ -60,6 +63,7 @@ export function Actions({ session, isWide }: { session: Session; isWide: boolean
         </Dialog>
       )}
       {dialog === "history" && <History file={file} onClose={() => open(null)} />}
+      {dialog === "online" && <Online session={session} onClose={() => open(null)} />}
       {dialog === "link" && <Share file={file} onClose={() => open(null)} />}
     </>
   );

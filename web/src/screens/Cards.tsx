@@ -5,6 +5,7 @@ import { state, type Summary } from "../engine/python";
 import { href } from "../routes";
 import { deletedCampaignOf } from "../store/bin";
 import { causes, check, revision } from "../store/checking";
+import { isEncounter } from "../store/fights";
 import { campaignOver, filesBeside, isCampaign, nameOf } from "../store/folders";
 import type { Kept } from "../store/shelf";
 import { IconButton } from "../ui/controls";
@@ -62,14 +63,22 @@ export function Cards({ files, namesCampaign }: { files: Kept[]; namesCampaign?:
 
 function Card({ file, campaign }: { file: Kept; campaign?: Kept }) {
   const { backedUp = 0 } = file;
-  const portrait = file.summary?.portrait ? filesBeside(file).find(({ path }) => path === file.summary?.portrait) : null;
+  const portrait = file.summary?.portrait
+    ? filesBeside(file).find(({ path }) => path === file.summary?.portrait)
+    : null;
   const lost = deletedCampaignOf(file);
   const cause = lost ? `Its campaign, ${nameOf(lost)}, is under Deleted.` : causes.value[file.id];
   return (
     <li>
       <a href={href("edit", file.id)}>
-        <CardFace name={nameOf(file)} summary={file.summary} portrait={portrait?.picture?.jpeg} under={campaign && nameOf(campaign)}>
+        <CardFace
+          name={nameOf(file)}
+          summary={file.summary}
+          portrait={portrait?.picture?.jpeg}
+          under={campaign && nameOf(campaign)}
+        >
           {isCampaign(file) && <span class="badge">{file.received ? "You play" : "You are the GM"}</span>}{" "}
+          {isEncounter(file) && file.fight && <span class="badge alarm">Under way</span>}{" "}
           {backedUp >= file.changed && <span class="badge">Backup of {dayOf(backedUp)}</span>}{" "}
           {cause && <span class="cause">{capitalised(cause)}</span>}
         </CardFace>

@@ -2,7 +2,8 @@
 import { useState } from "preact/hooks";
 import { campaigns, isCampaign, nameOf } from "../store/folders";
 import { questions, type Age, type Question } from "../store/questions";
-import { isSameName } from "../store/origins";
+import { isGms, isSameName } from "../store/origins";
+import { lastShared } from "../store/returns";
 import type { Kept } from "../store/shelf";
 import { Select, Waiting } from "../ui/controls";
 import { dayOf, momentOf } from "../ui/dates";
@@ -111,7 +112,8 @@ function NewVersion({ sheet, kin, likely, fit, decide }: Question<"version">) {
     />
   );
   const told = (file: Kept) =>
-    nameOf(file) + (kin.some((other) => other !== file && isSameName(other, file)) ? `, ${gistOf(file)}` : "");
+    nameOf(file) +
+    (!likely || kin.some((other) => other !== file && isSameName(other, file)) ? `, ${gistOf(file)}` : "");
   const choices = [
     ...(who ? [] : [{ value: "", title: "Choose…" }]),
     ...kin.map((file) => ({ value: file.id, title: `A new version of ${told(file)}` })),
@@ -120,11 +122,17 @@ function NewVersion({ sheet, kin, likely, fit, decide }: Question<"version">) {
   return (
     <Dialog title={likely ? nameOf(sheet) : `Who is ${nameOf(sheet)}?`} foot={foot} onClose={() => decide(null)}>
       {!likely && <p>The one that came: {gistOf(sheet)}</p>}
+      {!likely && !kin.some(isGms) && <p>If it is another player's, cancel. Only your GM needs it.</p>}
       <Select label="This is" value={who} choices={choices} onChoose={setWho} />
       {who && !fitting && <Waiting error={error} />}
       {fitting && old && (
         <>
-          <Dating age={fitting.age} dated={sheet.dated} held={old.dated ?? old.changed} />
+          <Dating age={fitting.age} dated={sheet.dated} held={lastShared(old)} />
+          {fitting.isForked && fitting.changes.length > 0 && (
+            <p class="refused">
+              <b>You have changed {nameOf(old)} too.</b> Accepting undoes your changes, and History keeps them.
+            </p>
+          )}
           <Passages passages={fitting.changes} otherwise="Nothing is bought or dropped, and no figure changes." />
           {fitting.notes.map((note) => (
             <p key={note} class="left-out">

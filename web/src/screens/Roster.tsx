@@ -3,13 +3,17 @@ import { useState } from "preact/hooks";
 import { AwardDialog } from "../builder/Ledger";
 import { ApproveButton } from "../builder/Mends";
 import { python, type Party } from "../engine/python";
-import { href } from "../routes";
+import { go, href } from "../routes";
 import { revision } from "../store/checking";
-import { campaignOver, filesBeside, folderNow, nameOf } from "../store/folders";
+import { isEncounter } from "../store/fights";
+import { add, campaignOver, filesBeside, folderNow, homeFor, nameOf } from "../store/folders";
+import { freePath } from "../store/paths";
 import { rule } from "../store/ruling";
-import type { Kept } from "../store/shelf";
+import { shelf, type Kept } from "../store/shelf";
+import { Rest } from "../table/Rest";
 import { Panel, Waiting } from "../ui/controls";
 import { Icon } from "../ui/Icon";
+import { attempt } from "../ui/notices";
 import { useAnswer } from "../ui/useAnswer";
 import { usePause } from "../ui/usePause";
 import { Cards } from "./Cards";
@@ -75,8 +79,20 @@ export function Roster({ campaign }: { campaign: Kept }) {
           {players.length > 0 && <HandoutButton campaign={campaign} what="sheets" title="Everyone's sheets" />}
         </div>
       </Panel>
+      <Panel title="Encounters">
+        <Cards files={members.filter(isEncounter)} />
+        <Rest file={campaign} />
+        <div class="adders">
+          <button class="adder" onClick={() => attempt(newEncounter(campaign))}>
+            <Icon name="plus" />
+            New encounter
+          </button>
+        </div>
+      </Panel>
       <Panel title="NPCs">
-        <Cards files={members.filter((file) => !players.includes(file) && !others.includes(file))} />
+        <Cards
+          files={members.filter((file) => !players.includes(file) && !others.includes(file) && !isEncounter(file))}
+        />
         <div class="adders">{adder("npc", "New NPC")}</div>
       </Panel>
       {others.length > 0 && (
@@ -95,6 +111,15 @@ export function Roster({ campaign }: { campaign: Kept }) {
       )}
     </div>
   );
+}
+
+async function newEncounter(campaign: Kept) {
+  const taken = filesBeside(campaign).map(nameOf);
+  let number = 1;
+  while (taken.includes(`Encounter ${number}`)) number++;
+  const { name, text } = await python.new_encounter(`Encounter ${number}`);
+  const path = freePath(homeFor("encounter", campaign) + name, campaign.folder, shelf.value);
+  go(["edit", add({ folder: campaign.folder, path, text }).id]);
 }
 
 const PartyTable = ({ party: { columns, members }, files }: { party: Party; files: Kept[] }) => (

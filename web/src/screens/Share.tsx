@@ -9,6 +9,7 @@ import { saveFor } from "../store/saving";
 import { latest, type Kept } from "../store/shelf";
 import { settledUnlessFailed, unlessFailed } from "../store/waiting";
 import { Labelled, Waiting } from "../ui/controls";
+import { copied } from "../ui/CopyButton";
 import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { attempt } from "../ui/notices";
@@ -21,20 +22,7 @@ const LONGEST_IN_CHAT = 2000;
 async function linkTo(file: Kept): Promise<Link> {
   await settledUnlessFailed();
   await followRename(file);
-  return unlessFailed(python.link(folderNow(file), originsBeside(latest(file))));
-}
-
-/** Copy a field's text, or else leave it selected. Gives whether it was copied. */
-async function copied(field: HTMLInputElement): Promise<boolean> {
-  try {
-    await navigator.clipboard.writeText(field.value);
-    return true;
-  } catch {
-    field.focus();
-    field.setSelectionRange(0, field.value.length);
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- A page on plain http has no other way.
-    return document.execCommand("copy");
-  }
+  return unlessFailed(python.link(folderNow(file), originsBeside(latest(file)), isGms(file)));
 }
 
 export function Share({ file, onClose }: { file: Kept; onClose: () => void }) {

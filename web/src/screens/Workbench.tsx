@@ -12,13 +12,15 @@ import { go, href } from "../routes";
 import { Session } from "../session";
 import { campaignOver, isCampaign, nameOf } from "../store/folders";
 import type { Kept } from "../store/shelf";
+import { isEncounter } from "../store/fights";
+import { Play } from "../table/Play";
+import { Tabletop } from "../table/tabletop";
 import { IconButton, Waiting } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { Icon, type IconName } from "../ui/Icon";
 import { toast } from "../ui/notices";
 import { Actions } from "./Actions";
 import { Bar } from "./Frame";
-import { Play } from "./Play";
 import { Preview } from "./Preview";
 import { Roster } from "./Roster";
 import { Invite } from "./Share";
@@ -30,7 +32,8 @@ wide.addEventListener("change", () => (isWide.value = wide.matches));
 export function Workbench({ file, tab: asked }: { file: Kept; tab?: string }) {
   const session = useMemo(() => new Session(file), []);
   useEffect(() => session.close, []);
-  useUndoKeys(session);
+  const table = useMemo(() => new Tabletop(session), []);
+  const isFight = isEncounter(file);
   const [showsProblems, showProblems] = useState(false);
   const look = session.seen.value?.look;
   const governs = isCampaign(file);
@@ -38,9 +41,15 @@ export function Workbench({ file, tab: asked }: { file: Kept; tab?: string }) {
     ["build", governs ? "Rules" : "Build"],
     ["write", "Write"],
   ];
-  if (!isWide.value) tabs.push(["sheet", governs ? "Party" : "Sheet"]);
-  if (!governs) tabs.push(["play", "Play"]);
-  const tab = tabs.find(([name]) => name === asked)?.[0] ?? "build";
+  if (!isWide.value) tabs.push(["sheet", governs ? "Party" : isFight ? "Page" : "Sheet"]);
+  if (!governs) tabs.push(["play", isFight ? "Fight" : "Play"]);
+  const tab = tabs.find(([name]) => name === asked)?.[0] ?? (file.fight && isFight ? "play" : "build");
+  const undoer = tab === "play" ? table : session;
+  const { done, log } = table.fight;
+  const [canUndo, canRedo] =
+    tab === "play" ? [done > 0, done < log.length] : [session.canUndo.value, session.canRedo.value];
+  useUndoKeys(undoer);
+  const hasAside = isWide.value && !(isFight && tab === "play");
   const beside = governs ? <Roster campaign={file} /> : <Preview session={session} />;
   const campaign = governs ? undefined : campaignOver(file);
 
@@ -58,10 +67,14 @@ export function Workbench({ file, tab: asked }: { file: Kept; tab?: string }) {
   const closeProblems = () => showProblems(false);
 
   return (
-    <div class="workbench" data-tab={tab} style={{ "--tone": look?.summary.color ?? undefined }}>
+    <div
+      class={isFight ? "workbench encounter" : "workbench"}
+      data-tab={tab}
+      style={{ "--tone": look?.summary.color ?? undefined }}
+    >
       <Bar title={nameOf(file)} back={campaign && !campaign.received ? href("edit", campaign.id, "sheet") : undefined}>
-        <IconButton icon="undo" label="Undo" disabled={!session.canUndo.value} onClick={session.undo} />
-        <IconButton icon="redo" label="Redo" disabled={!session.canRedo.value} onClick={session.redo} />
+        <IconButton icon="undo" label="Undo" disabled={!canUndo} onClick={undoer.undo} />
+        <IconButton icon="redo" label="Redo" disabled={!canRedo} onClick={undoer.redo} />
         <Actions session={session} isWide={isWide.value} />
       </Bar>
       <nav aria-label="Views">
@@ -74,7 +87,7 @@ export function Workbench({ file, tab: asked }: { file: Kept; tab?: string }) {
       </nav>
       <BuildingTools session={session} look={look} onReveal={() => tab !== "build" && show("build")}>
         <section class="standing-bar" aria-label="Standing">
-          {!governs && <Standing />}
+          {!governs && (isFight ? <p class="words">{look?.summary.concept}</p> : <Standing />)}
           {governs &&
             (isWide.value ? (
               <p class="words">{look?.summary.edition}</p>
@@ -87,11 +100,11 @@ export function Workbench({ file, tab: asked }: { file: Kept; tab?: string }) {
           {session.fault.value && <Waiting error={session.fault.value} />}
           {tab === "write" && <Writer session={session} look={look} />}
           {tab === "sheet" && beside}
-          {tab === "play" && <Play session={session} />}
+          {tab === "play" && <Play table={table} />}
           {tab === "build" && !look && !session.fault.value && <Waiting />}
           {tab === "build" && look && <Builder />}
         </main>
-        {isWide.value && <aside aria-label={governs ? "Party" : "Printed sheet"}>{beside}</aside>}
+        {hasAside && <aside aria-label={governs ? "Party" : "Printed sheet"}>{beside}</aside>}
         {showsProblems && look && (
           <Dialog title="Problems" onClose={closeProblems}>
             {tab === "write" ? (
@@ -138,7 +151,7 @@ function Writer({ session, look }: { session: Session; look?: Look }) {
 }
 
 /** The editor and the form's fields have these keys already. */
-function useUndoKeys(session: Session) {
+function useUndoKeys(session: Pick<Session, "undo" | "redo">) {
   useEffect(() => {
     const handle = (event: KeyboardEvent) => {
       const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
@@ -147,5 +160,5 @@ function useUndoKeys(session: Session) {
     };
     addEventListener("keydown", handle);
     return () => removeEventListener("keydown", handle);
-  }, []);
+  }, [session]);
 }

@@ -5,7 +5,7 @@ import { notify } from "../ui/notices";
 import type { Arrival } from "./arrivals";
 import { add, addAll, campaigns, filesBeside, folderNow, isSheet, nameOf } from "./folders";
 import { lastSent, rewrite } from "./history";
-import { isAnothers, isSameName, originOf } from "./origins";
+import { holderOf, isSameName, originOf } from "./origins";
 import { ageOf, ask } from "./questions";
 import { keep, latest, newId, type Kept } from "./shelf";
 
@@ -33,7 +33,7 @@ export async function update(held: Kept, arrival: Arrival): Promise<{ words: str
   const sheets = filesBeside(held).filter(isSheet);
   const names = sheets.flatMap((file) => {
     const name = arrival[0].named?.[originOf(file)] ?? lastSent(file)?.name ?? nameOf(file);
-    return isAnothers(name, file, named) ? [] : [[file.path, name] as const];
+    return holderOf(name, file, named) === "another" ? [] : [[file.path, name] as const];
   });
   const given = incoming.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text] as const]));
   if (given.some(([path]) => sheets.some((sheet) => sheet.path === path))) return null;

@@ -1,16 +1,25 @@
 import { python, type Folder } from "../engine/python";
-import { keep, shelf, type Kept } from "./shelf";
+import { withMovedMarks } from "./fights";
+import { filesBeside, folderNow } from "./folders";
+import { keep, keepAll, shelf, type Kept } from "./shelf";
 
 let moving = Promise.resolve();
 
 /** Keep wounds and spent shots on a companion or a weapon that an edit has renamed or moved. */
-export function moveMarks({ id }: Kept, before: Folder, after: Folder): Promise<void> {
+export function moveMarks(file: Kept, before: Folder, after: Folder): Promise<void> {
   const move = async () => {
-    const { spent } = shelf.peek().get(id) ?? {};
-    if (!spent || !Object.values(spent).some(Boolean)) return;
-    const moved = await python.marks_after(before, after, spent);
-    if (Object.keys(spent).some((key) => !(key in moved))) keep(id, { spent: moved });
+    const { spent = {} } = shelf.peek().get(file.id) ?? {};
+    if (!Object.values(spent).some(Boolean) && !filesBeside(file).some(({ fight }) => fight)) return;
+    const moves = await python.moved_marks(before, after);
+    if (Object.keys(moves).length && shelf.peek().has(file.id)) keepAll(withMovedMarks(file, moves));
   };
   // Each edit starts from the marks that the last one left.
   return (moving = moving.then(move, move));
+}
+
+/** Move any marks that were stored under other keys, before they are used. */
+export async function refreshMarks(file: Kept) {
+  const { id, spent = {} } = file;
+  const moved = Object.keys(spent).length ? await python.marks(folderNow(file), spent) : spent;
+  if (Object.keys(spent).some((key) => !(key in moved))) keep(id, { spent: moved });
 }

@@ -18,6 +18,7 @@ const INCIDENTAL = [
   "dated",
   "called",
   "named",
+  "upheld",
 ];
 
 function isEqual(a: unknown, b: unknown, ignored: string[] = []): boolean {

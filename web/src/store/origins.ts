@@ -18,15 +18,17 @@ const keyOf = (name: string) => name.normalize("NFKC").toLowerCase();
 
 export const isSameName = (...two: Pick<Kept, "path" | "summary">[]) => new Set(two.map(nameOf).map(keyOf)).size === 1;
 
-/** Whether what the campaign gives to a name is for a character other than this one. */
-export function isAnothers(name: string, file: Kept, named = campaignOver(file)?.named ?? {}) {
+/** Say whose the campaign's awards to a name are: this character's, another's, or not known. */
+export function holderOf(name: string, file: Kept, named = campaignOver(file)?.named ?? {}) {
   const holders = Object.keys(named).filter((origin) => keyOf(named[origin] ?? "") === keyOf(name));
-  return holders.length > 0 && !holders.includes(originOf(file));
+  return holders.includes(originOf(file)) ? "self" : holders.length ? "another" : null;
 }
 
 export function originsBeside(file: Kept): Record<string, FileOrigin> {
   const of = (each: Kept) =>
-    isReadOnly(each) ? { id: each.origin ?? "", dated: each.dated ?? 0 } : { id: originOf(each), dated: each.changed };
+    isReadOnly(each)
+      ? { id: each.origin ?? "", dated: each.dated ?? 0 }
+      : { id: originOf(each), dated: Math.max(each.changed, each.upheld ?? 0) };
   const texts = filesBeside(file).filter((each) => !each.picture);
   return Object.fromEntries(texts.map((each) => [each.path, { ...of(each), name: nameOf(each) }]));
 }

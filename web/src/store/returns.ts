@@ -2,14 +2,25 @@
 import { python, type LineGroup } from "../engine/python";
 import { notify, remarks } from "../ui/notices";
 import type { Arrival } from "./arrivals";
-import { add, editedAt, filesBeside, folderNow, folderOf, homeFor, isCampaign, isSheet, nameOf } from "./folders";
-import { rewrite } from "./history";
+import {
+  add,
+  campaignOver,
+  editedAt,
+  filesBeside,
+  folderNow,
+  folderOf,
+  homeFor,
+  isCampaign,
+  isSheet,
+  nameOf,
+} from "./folders";
+import { lastSent, markSent, rewrite } from "./history";
 import { moveMarks } from "./marks";
 import { isGms, isSameName, originOf } from "./origins";
 import { baseName, freePath, parentOf, stemOf } from "./paths";
 import { ageOf, ask, type Age } from "./questions";
 import { followRename } from "./renaming";
-import { latest, shelf, type Kept } from "./shelf";
+import { keep, latest, shelf, type Kept } from "./shelf";
 
 /** A sheet as it would be kept, with the files of its own that are not here yet. */
 export interface Fitting {
@@ -17,6 +28,8 @@ export interface Fitting {
   files: Arrival;
   old?: Kept;
   age: Age;
+  /** The old version has been edited since the two sides last had the same. */
+  isForked: boolean;
   changes: LineGroup[];
   notes: string[];
 }
@@ -60,9 +73,13 @@ export async function fitting(own: Arrival, beside: Kept, old?: Kept): Promise<F
   const { text, notes } = await python.fitted(folderOf(sheet, [...others, sheet]), before);
   const changes = before ? await python.changes(before, folderOf(sheet, [...others, { ...sheet, text }])) : [];
   const isOneLine = old && sheet.origin === originOf(old);
-  const age = ageOf(sheet.dated, isOneLine ? (old.dated ?? old.changed) : 0);
-  return { folder: beside.folder, files: [{ ...sheet, text }, ...rest], old, age, changes, notes };
+  const age = ageOf(sheet.dated, isOneLine ? lastShared(old) : 0);
+  const isForked = Boolean(isOneLine && age === "newer" && old.changed > lastShared(old));
+  return { folder: beside.folder, files: [{ ...sheet, text }, ...rest], old, age, isForked, changes, notes };
 }
+
+/** The date of the latest version that was received or sent. */
+export const lastShared = (file: Kept) => Math.max(file.dated ?? 0, lastSent(file)?.at ?? 0) || file.changed;
 
 export async function keepFitting({ folder, files: [sheet, ...rest], old, notes }: Fitting): Promise<Kept> {
   for (const file of rest) add({ ...file, folder });
@@ -98,20 +115,29 @@ export async function receiveSheet(own: Arrival, beside: Kept): Promise<Kept | n
   const [only, ...more] = twins.length ? twins : namesakes;
   const likely = !more.length && (twins.length || !(sheet.origin && only?.origin)) ? only : undefined;
   const fit = (old?: Kept) => fitting(own, beside, old);
-  const isNewcomer = !only && (!isPlayers || kin.every((file) => file.origin && sheet.origin));
+  // A player who has a character may have been sent another player's by mistake.
+  const isNewcomer = !only && (!isPlayers || kin.every((file) => isGms(file) && file.origin && sheet.origin));
   if (likely) {
     const [fitted, ...fresh] = (await fit(likely)).files;
-    const wasHad = sheet.dated && sheet.dated === likely.dated && twins.length;
+    const wasHad = sheet.dated && [likely.dated, lastShared(likely)].includes(sheet.dated) && twins.length;
     if (!fresh.length && (wasHad || fitted.text === likely.text)) {
-      notify(`You have this version of ${nameOf(likely)} already.`);
+      const isSame = fitted.text === likely.text;
+      notify(
+        `You have ${isSame ? "" : "had "}this version of ${nameOf(likely)} already.${isSame ? "" : " Yours stays."}`,
+      );
       return likely;
     }
   }
   const chosen = await (isNewcomer ? fit() : ask("version", { sheet, kin, likely, fit }));
-  if (!chosen && likely && isGms(likely))
+  if (!chosen && likely && isGms(likely)) {
+    keep(likely.id, { upheld: Date.now() });
     notify(`Your ${nameOf(likely)} is as it was. To give the player your version, share a link from this sheet.`);
+  }
   if (!chosen) return likely ?? null;
   const kept = await keepFitting(await fit(chosen.old && latest(chosen.old)));
+  const campaign = campaignOver(kept);
+  if (campaign?.received) markSent(kept);
+  else if (campaign && !chosen.old && only) keep(campaign.id, { named: { [originOf(only)]: nameOf(only) } });
   notify(chosen.old ? `${nameOf(kept)} is updated. History has the old version.` : `${nameOf(kept)} has joined.`);
   return kept;
 }

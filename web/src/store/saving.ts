@@ -1,6 +1,7 @@
 import { python, state } from "../engine/python";
 import { notify } from "../ui/notices";
 import { download, fromBase64 } from "./bytes";
+import { isEncounter } from "./fights";
 import { filesBeside, folderNow } from "./folders";
 import { isGms, isReadOnly, originsBeside } from "./origins";
 import { ask } from "./questions";
@@ -9,7 +10,8 @@ import { settledUnlessFailed, unlessFailed } from "./waiting";
 
 /** A GM is asked whom it is for. */
 export async function saveFile(file: Kept) {
-  const audience = isGms(file) || file.summary?.kind === "npc" ? await ask("audience", { file }) : "owner";
+  const mayBeShared = !isEncounter(file) && (isGms(file) || file.summary?.kind === "npc");
+  const audience = mayBeShared ? await ask("audience", { file }) : "owner";
   if (audience) await saveFor(file, audience === "player" || isReadOnly(file));
 }
 

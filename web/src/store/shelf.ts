@@ -3,6 +3,7 @@ import { batch, computed, signal } from "@preact/signals";
 import type { Summary } from "../engine/python";
 import { notify } from "../ui/notices";
 import { withDatabase, type Database } from "./database";
+import type { Fight } from "./fights";
 import { freePath } from "./paths";
 import { pendingCount } from "./pending";
 
@@ -25,11 +26,15 @@ export interface Kept {
   summary?: Summary;
   /** What has been used up in play, by the id of its track. */
   spent?: Record<string, number>;
+  /** An encounter's fight, or all but the marks of a sheet's own play. */
+  fight?: Fight;
   /** The id of the file in another browser that this is a copy of. */
   origin?: string;
   /** When that one was last edited, as of this copy. */
   dated?: number;
-  /** In a player's copy of a campaign: by their origins, what it calls those that it gives something. */
+  /** When another version of it was last refused, which makes this one the newer. */
+  upheld?: number;
+  /** In a campaign: by their origins, what it calls those that it gives something, where a name could be in doubt. */
   named?: Record<string, string>;
   /** The old name of a renamed sheet, until its campaign has the new one. */
   called?: string;

@@ -29,7 +29,16 @@ export function FormDialog({ title, verb, onSubmit, onClose, children }: Props) 
   );
   return (
     <Dialog title={title} foot={foot} onClose={onClose}>
-      {children}
+      <div class="form" onKeyDown={submitOnEnter}>
+        {children}
+      </div>
     </Dialog>
   );
+}
+
+export function submitOnEnter(event: KeyboardEvent) {
+  const box = event.target as Element;
+  if (event.key !== "Enter" || event.isComposing || !box.matches("input")) return;
+  event.preventDefault();
+  box.closest("dialog")?.querySelector<HTMLElement>(".foot .primary")?.click();
 }

@@ -1,0 +1,80 @@
+"""What a person may ask of the table, and the record of what came of it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, NamedTuple, TypedDict
+
+from besm_dsl.base.numbers import counted, show_number
+from besm_dsl.play.combat import Condition
+from besm_dsl.rules import vocabulary
+from besm_dsl.table.state import Combatant
+
+
+class Deed(TypedDict, total=False):
+    """Numbers come as they were typed. `dice`, `verdicts` and `damage` are by the id of a fighter."""
+
+    do: Literal[
+        "start", "round", "pass", "use", "hit", "lose", "heal", "mark", "as", "initiative",
+        "afflict", "cure", "field", "switch field", "call in", "hide", "rest",
+    ]  # fmt: skip
+    seed: int
+    who: str
+    name: str  # of a move or a condition, or the id of a track or a stance
+    targets: list[str]
+    amount: str
+    rounds: str
+    modifier: int
+    edge: int
+    needs: str  # the number that a roll must reach
+    cases: list[str]
+    dice: dict[str, str]  # what the dice that count add up to
+    verdicts: dict[str, Literal["", "hit", "miss"]]
+    damage: dict[str, str]  # the Health that is lost, in place of what the rules say
+
+
+class Rolled(NamedTuple):
+    who: str  # an id
+    title: str
+    dice: list[int]  # empty where their total was typed
+    kept: list[int]
+    natural: int
+    bonus: str  # such as "+4", where it is added to the dice
+    total: str
+    success: bool | None
+    working: str
+
+
+class Happening(NamedTuple):
+    title: str
+    lines: list[str] = []  # noqa: RUF012
+    rolls: list[Rolled] = []  # noqa: RUF012
+    cases: list[str] = []  # noqa: RUF012 - those that might apply, and are for a person to switch on
+    changes: Mapping[str, Any] = {}  # to the state; None takes a key out
+    chat: str = ""  # all of it, to paste
+
+
+def differences(fighter: Combatant, was: Condition) -> Iterator[str]:
+    """Say how a fighter's condition has changed."""
+    now, health, energy = (
+        fighter.condition,
+        fighter.track(vocabulary.HEALTH),
+        fighter.track(vocabulary.ENERGY),
+    )
+    magazines = [each.name for each in fighter.actor.tracks if each.kind == "shots"]
+    figures = [
+        (health.name if health else "", was.health, now.health),
+        (energy.name if energy else "", was.energy or 0, now.energy or 0),
+        ("force field", was.field, now.field),
+        *zip(magazines, was.shots, now.shots, strict=True),
+    ]
+    if said := [
+        f"{name} {show_number(old)} → {show_number(new)}" for name, old, new in figures if old != new
+    ]:
+        yield f"{fighter.name}: {', '.join(said)}."
+    if now.health <= 0 < was.health:
+        yield f"{fighter.name} falls."
+    elif was.health <= 0 < now.health:
+        yield f"{fighter.name} is up again."
+    if now.is_shocked > was.is_shocked:
+        yield f"That reaches Shock, which costs {fighter.name} an action."
+    for damage, rounds in now.lingering[len(was.lingering) :] if now.health > 0 else ():
+        yield f"{fighter.name} will take {show_number(damage)} more a round, for {counted(rounds, 'round')}."

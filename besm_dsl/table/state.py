@@ -1,0 +1,224 @@
+"""A fight's state: each live sheet, read with what has been done to it.
+
+Only losses are stored, and never a figure of a sheet, so an edit in the middle of a fight loses nothing.
+"""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from math import isclose
+from typing import Any, NamedTuple
+
+from besm_dsl.base.names import match_key
+from besm_dsl.base.numbers import Number
+from besm_dsl.base.refusal import Refusal
+from besm_dsl.play.combat import Condition
+from besm_dsl.play.fighter import Fighter
+from besm_dsl.play.offers import Move
+from besm_dsl.play.situations import Switches
+from besm_dsl.rules import vocabulary
+from besm_dsl.rules.rule import Rule
+from besm_dsl.semantics.sheet import Actor, Sheet, Track, number_in
+from besm_dsl.table.seats import Seat, Seating
+
+_ROUND = "#round"
+
+
+class Affliction(NamedTuple):
+    """A condition that is on a fighter. It may also switch on the case of the sheet that has its name."""
+
+    name: str
+    rounds: int = 0  # that are left; with none, it lasts until it is taken off
+    modifier: int = 0  # to attack and defence rolls
+    damage: int = 0  # at the end of each round
+
+
+def scale_of(sheet: Sheet, track: Track) -> float:
+    """Say what one stored point is worth on a track, so that wounds carry between forms in proportion."""
+    if track.kind in ("shots", "uses"):
+        return 1
+    first = next((e.max.number for actor in sheet.actors for e in actor.tracks if e.id == track.id), None)
+    return float(track.max.number / first) if track.max.number and first else 1
+
+
+def _exact(stored: float) -> Number:
+    """A hit may leave a half or a quarter. Any other fraction comes from a change of form, and is rounded."""
+    quarters = round(stored * 4)
+    return Fraction(quarters, 4) if quarters % 4 and isclose(quarters, stored * 4) else round(stored)
+
+
+class Table:
+    def __init__(self, seating: Seating, stored: Mapping[str, Any]) -> None:
+        self.seating, self._stored, self.values = seating, stored, dict(stored)
+        self.rows = [[Combatant(seat, self) for seat in row] for row in seating.rows]
+        self.everyone = [each for row in self.rows for each in row]
+
+    def put(self, key: str, value: object) -> None:
+        """What is 0, false or empty is not stored."""
+        self.values[key] = float(value) if isinstance(value, Fraction) else value or None
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return {key: each for key, each in self.values.items() if each != self._stored.get(key)}
+
+    @property
+    def round(self) -> int:
+        return int(self.values.get(_ROUND) or 0)
+
+    def begin_round(self) -> None:
+        self.put(_ROUND, self.round + 1)
+
+    def find(self, id: str) -> "Combatant":
+        if found := next((each for each in self.everyone if each.id == id), None):
+            return found
+        raise Refusal("That one is no longer in the fight.")
+
+    def in_order(self) -> "list[list[Combatant]]":
+        """Give the rows by initiative. Those that have none come last."""
+        if not self.seating.has_turns:
+            return self.rows
+        return sorted(self.rows, key=lambda row: (row[0].has_come, row[0].rank), reverse=True)
+
+
+class Combatant:
+    def __init__(self, seat: Seat, table: Table) -> None:
+        self.seat, self.table = seat, table
+        self.id, self.name, self.side = seat.id, seat.name, seat.member.side
+
+    def get(self, what: str, *, of_row: bool = False) -> Any:
+        return self.table.values.get(f"{self.seat.row if of_row else self.id} {what}")
+
+    def put(self, what: str, value: object, *, of_row: bool = False) -> None:
+        self.table.put(f"{self.seat.row if of_row else self.id} {what}", value)
+
+    @property
+    def stance(self) -> Actor:
+        member = self.seat.member
+        return (
+            self.table.seating.stances_of(self.seat).get(self.get("as")) or member.stance or member.role.body
+        )
+
+    @property
+    def afflictions(self) -> list[Affliction]:
+        return [Affliction(*each) for each in self.get("conditions") or ()]
+
+    def afflict(self, afflictions: list[Affliction]) -> None:
+        self.put("conditions", list(map(list, afflictions)))
+
+    @property
+    def cases(self) -> list[str]:
+        return [each[0] for each in self.get("conditions") or ()]
+
+    @property
+    def rules(self) -> list[Rule]:
+        """Those of its conditions that the rules define."""
+        return list(filter(None, map(self.table.seating.conditions.get, map(match_key, self.cases))))
+
+    @property
+    def actor(self) -> Actor:
+        return Switches(cases).applied_to(self.stance) if (cases := self.cases) else self.stance
+
+    @property
+    def moves(self) -> list[Move]:
+        return self.table.seating.moves(self.stance, self.cases)
+
+    def fighter(self, *cases: str) -> Fighter:
+        return self.table.seating.fighter(self.stance, (*self.cases, *cases))
+
+    @property
+    def has_come(self) -> bool:
+        return bool(self.get("called in", of_row=True)) or self.seat.member.from_round <= max(
+            1, self.table.round
+        )
+
+    @property
+    def initiative(self) -> Number | None:
+        """Its dice are stored, so that this follows its sheet and its form."""
+        dice, figure = self.get("dice", of_row=True), self.actor.number(vocabulary.INITIATIVE)
+        if not dice or figure is None:
+            return None
+        cases = Switches(self.cases).chosen(self.actor.cases.get(vocabulary.INITIATIVE, ()))
+        return int(dice) + figure + sum(each.amount for each in cases)
+
+    @property
+    def rank(self) -> tuple[bool, Number, float]:
+        return (initiative := self.initiative) is not None, initiative or 0, self.get("lot", of_row=True) or 0
+
+    @property
+    def actions_left(self) -> int:
+        """Shock has already been counted."""
+        return self.actor.actions - int(self.get("actions") or 0) - bool(self.get("shock"))
+
+    @property
+    def is_down(self) -> bool:
+        return (health := self.track(vocabulary.HEALTH)) is not None and self.left(health) <= 0
+
+    @property
+    def may_act(self) -> bool:
+        return not self.get("has acted") and self.has_come and not self.is_down
+
+    @property
+    def tracks(self) -> list[Track]:
+        return [each for each in self.actor.tracks if each.max.number]
+
+    def track(self, key: str) -> Track | None:
+        found = (e for e in self.actor.tracks if e.kind == "value" and e.key == key and e.max.number)
+        return next(found, None)
+
+    def left(self, track: Track) -> Number:
+        full, mark = track.max.number or 0, self.table.values.get(self.seat.key_of(track.id))
+        if not mark:
+            return full
+        spent = mark * scale_of(self.seat.member.role.sheet, track)
+        # A change of form fells nobody.
+        return full - _exact(spent) or int(spent < full and not isclose(spent, full))
+
+    def leave(self, track: Track, left: Number) -> None:
+        if left != self.left(track):
+            spent = max(0, (track.max.number or 0) - left) / scale_of(self.seat.member.role.sheet, track)
+            self.table.put(self.seat.key_of(track.id), spent)
+
+    def of_field(self, key: str) -> Number:
+        field = self.actor.force_field
+        return number_in(field.values, key) if field else 0
+
+    @property
+    def field_left(self) -> Number:
+        """What its force field stops while it is on."""
+        return max(0, self.of_field(vocabulary.STOPS) - _exact(self.get("field lost") or 0))
+
+    def leave_field(self, left: Number) -> None:
+        self.put("field lost", max(0, self.of_field(vocabulary.STOPS) - max(0, left)))
+
+    @property
+    def condition(self) -> Condition:
+        health, energy = self.track(vocabulary.HEALTH), self.track(vocabulary.ENERGY)
+        return Condition(
+            self.left(health) if health else 0,
+            ((health and health.max.number) or 0) - _exact(self.get("scars") or 0),
+            self.left(energy) if energy else self.actor.number(vocabulary.ENERGY),
+            0 if self.get("field off") else self.field_left,
+            tuple(self.left(each) for each in self.actor.tracks if each.kind == "shots"),
+            bool(self.get("shock")),
+            int(self.get("defences") or 0),
+            int(self.get("prepared") or 0),
+            tuple((_exact(damage), int(rounds)) for damage, rounds in self.get("lingering") or ()),
+        )
+
+    def become(self, now: Condition) -> None:
+        """Store what the combat step gave."""
+        was, health, energy = self.condition, self.track(vocabulary.HEALTH), self.track(vocabulary.ENERGY)
+        magazines = (each for each in self.actor.tracks if each.kind == "shots")
+        for track, left in (
+            (health, now.health),
+            (energy, now.energy),
+            *zip(magazines, now.shots, strict=True),
+        ):
+            if track and left is not None:
+                self.leave(track, left)
+        if now.field != was.field:
+            self.leave_field(now.field)
+        self.put("scars", _exact(self.get("scars") or 0) + was.mends_to - now.mends_to)
+        self.put("shock", now.is_shocked and now.health > 0)
+        self.put("defences", now.defences)
+        self.put("prepared", now.prepared)
+        self.put("lingering", [[float(damage), rounds] for damage, rounds in now.lingering])

@@ -1,0 +1,106 @@
+// A fight is a log of what happened, each with the values that it replaced. Python says what any value means.
+import type { Deed, Happening } from "../engine/python";
+import { filesBeside } from "./folders";
+import { keepAll, latest, type Kept } from "./shelf";
+
+export type State = Record<string, unknown>;
+
+export interface Logged extends Pick<Happening, "title" | "lines" | "changes"> {
+  before: State;
+  /** Only the last few keep these, which are needed to rule on one again. */
+  whole?: Pick<Happening, "rolls" | "cases" | "chat"> & { deed: Deed };
+}
+
+export interface Fight {
+  state: State;
+  log: Logged[];
+  /** How much of the log has not been undone. */
+  done: number;
+  /** The fighter whose card is open, if it is not the one whose turn it is. */
+  chosen?: string;
+}
+
+const MOST_EVENTS = 2000;
+const MOST_WHOLE = 12;
+const NO_FIGHT: Fight = { state: {}, log: [], done: 0 };
+
+export const isEncounter = (file: Pick<Kept, "summary">) => file.summary?.kind === "encounter";
+export const fightOf = (file: Kept) => file.fight ?? NO_FIGHT;
+export const partyOf = (file: Kept) => filesBeside(file).filter(({ summary }) => summary?.kind === "character");
+
+/** The sheets whose own marks a fight shares, each with what its keys start with there. */
+const sharersOf = (file: Kept): [Kept, string][] =>
+  isEncounter(file) ? partyOf(file).map((sheet) => [sheet, `${sheet.path}|`]) : [[file, "|"]];
+
+/** The wounds that the sheets have now. */
+export const marksFor = (file: Kept): State =>
+  Object.fromEntries(
+    sharersOf(file).flatMap(([{ spent = {} }, start]) => Object.entries(spent).map(([id, n]) => [start + id, n])),
+  );
+
+/** An encounter keeps its own copy of the party's wounds, so that it can be paused while another is fought. */
+export const stateOf = (file: Kept): State =>
+  isEncounter(file) ? fightOf(file).state : { ...fightOf(file).state, ...marksFor(file) };
+
+const withChanges = (values: State, changes: State): State =>
+  Object.fromEntries(Object.entries({ ...values, ...changes }).filter(([, value]) => value !== null));
+
+function put(file: Kept, fight: Fight, changes: State) {
+  const marks = sharersOf(file).flatMap(([sheet, start]): [string, Partial<Kept>][] => {
+    const own = Object.entries(changes).flatMap(([key, n]) =>
+      key.startsWith(start) ? [[key.slice(start.length), n]] : [],
+    );
+    const spent = withChanges(sheet.spent ?? {}, Object.fromEntries(own) as State) as Kept["spent"];
+    return own.length ? [[sheet.id, { spent }]] : [];
+  });
+  const kept = Object.entries(changes).filter(([key]) => !key.startsWith("|"));
+  keepAll([...marks, [file.id, { fight: { ...fight, state: withChanges(fight.state, Object.fromEntries(kept)) } }]]);
+}
+
+/** Add to the log, after its first `done` events. `state` is what those left. */
+export function record(file: Kept, state: State, done: number, deed: Deed, happening: Happening) {
+  const { title, lines, changes, ...rest } = happening;
+  const before = Object.fromEntries(Object.keys(changes).map((key) => [key, state[key] ?? null]));
+  const fight = fightOf(file);
+  const log = [...fight.log.slice(0, done), { title, lines, changes, before, whole: { ...rest, deed } }].slice(
+    -MOST_EVENTS,
+  );
+  const old = log.at(-MOST_WHOLE - 1);
+  if (old) log[log.length - MOST_WHOLE - 1] = { ...old, whole: undefined };
+  const replaced = done < fight.done ? fight.log[done]?.before : {};
+  const isTurnOver = isEncounter(file) && ["use", "pass", "round", "start"].includes(deed.do ?? "");
+  const chosen = isTurnOver ? undefined : fight.chosen;
+  const own = deed.do === "start" ? state : fight.state;
+  put(file, { state: own, log, done: log.length, chosen }, { ...replaced, ...changes });
+}
+
+export function stateBeforeLast(file: Kept): State {
+  const { log, done } = fightOf(file);
+  return withChanges(stateOf(file), log[done - 1]?.before ?? {});
+}
+
+/** Undo, or with 1, redo. */
+export function stepLog(file: Kept, by: -1 | 1) {
+  const fight = fightOf(file);
+  const event = fight.log[fight.done + Math.min(by, 0)];
+  if (event) put(file, { ...fight, done: fight.done + by }, by < 0 ? event.before : event.changes);
+}
+
+/** Give the changes that keep a sheet's marks with its tracks, here and in every fight, as their ids change. */
+export function withMovedMarks(asked: Kept, moves: Record<string, string>): [string, Partial<Kept>][] {
+  const sheet = latest(asked);
+  const moved = <T>(values: Record<string, T>, ...starts: string[]) => {
+    const keys = new Map(starts.flatMap((start) => Object.entries(moves).map(([a, b]) => [start + a, start + b])));
+    const taken = new Set(keys.values());
+    const kept = Object.entries(values).filter(([key]) => !taken.has(key));
+    return Object.fromEntries(kept.map(([key, value]) => [keys.get(key) ?? key, value]));
+  };
+  const fights = filesBeside(sheet).flatMap((file): [string, Partial<Kept>][] => {
+    if (!file.fight || !(file.id === sheet.id || isEncounter(file))) return [];
+    const move = (values: State) =>
+      moved(values, ...(isEncounter(file) ? [`${sheet.path}|`, `/${sheet.path}|`] : ["|"]));
+    const log = file.fight.log.map((each) => ({ ...each, before: move(each.before), changes: move(each.changes) }));
+    return [[file.id, { fight: { ...file.fight, state: move(file.fight.state), log } }]];
+  });
+  return [...fights, [sheet.id, { spent: sheet.spent && moved(sheet.spent, "") }]];
+}

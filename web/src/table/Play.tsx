@@ -1,0 +1,214 @@
+// The table: an encounter for the GM, or one sheet for its player.
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Deed, MoveButton, Screen } from "../engine/python";
+import { href } from "../routes";
+import { keep } from "../store/shelf";
+import { Check, Waiting } from "../ui/controls";
+import { Dialog } from "../ui/Dialog";
+import { attempt, notify } from "../ui/notices";
+import { WorkButton } from "../ui/WorkButton";
+import { Afflicting, Aiming, Harming, Initiative, Ruling } from "./Asking";
+import { FighterCard, NO_TWEAKS } from "./FighterCard";
+import { Order } from "./Order";
+import { Rest } from "./Rest";
+import { Result } from "./Result";
+import { usesRealDice, watched, type Tabletop } from "./tabletop";
+
+type Asking =
+  | { for: "target"; move: MoveButton; deed: Deed }
+  | { for: "dice" | "ruling"; deed: Deed }
+  | { for: "harm" | "condition" | "initiative"; who: string }
+  | { for: "log" | "menu" };
+
+const KEYS =
+  "N next · 1 to 9 an attack, then its target · ↑ ↓ a fighter · D damage · C condition · R rule on it · Ctrl+Z";
+
+export function Play({ table }: { table: Tabletop }) {
+  useEffect(table.follow, []);
+  const screen = table.screen.value;
+  if (table.fault.value || !screen) return <Waiting error={table.fault.value} />;
+  return table.hasTurns && !screen.round ? (
+    <Start table={table} screen={screen} />
+  ) : (
+    <Running table={table} screen={screen} />
+  );
+}
+
+interface Props {
+  table: Tabletop;
+  screen: Screen;
+}
+
+const Start = ({ table, screen }: Props) => (
+  <div class="play start">
+    {screen.trouble && <p class="refused">{screen.trouble}</p>}
+    <WorkButton work={() => table.act({ do: "start" })}>Start the fight</WorkButton>
+    <p>Initiative is rolled for all. The fight is kept as it goes, so you can leave it and come back.</p>
+    <Rest file={table.session.file} />
+  </div>
+);
+
+function Running({ table, screen }: Props) {
+  const { hasTurns, send, last } = table;
+  const { card, current, turns } = screen;
+  const [asking, ask] = useState<Asking | null>(null);
+  const [tweaks, setTweaks] = useState(NO_TWEAKS);
+  const [dismissed, dismiss] = useState(() => JSON.stringify(hasTurns ? null : last));
+  const faces = turns.flatMap((turn) => turn.faces);
+  const close = () => ask(null);
+  const next = () => send(current ? { do: "pass", who: current } : { do: "round" });
+  const about = (what: "harm" | "condition") => ask({ for: what, who: card?.id ?? "" });
+  const canRule = last?.whole && (last.whole.rolls.length > 0 || last.whole.cases.length > 0);
+  const rule = () => canRule && last.whole && ask({ for: "ruling", deed: last.whole.deed });
+
+  function roll(deed: Deed, hasDice: boolean) {
+    ask(usesRealDice.value && hasDice ? { for: "dice", deed } : null);
+    if (!(usesRealDice.value && hasDice)) send(deed);
+    // The next roll is another fighter's.
+    if (hasTurns) setTweaks(NO_TWEAKS);
+  }
+  function use(move: MoveButton) {
+    const deed: Deed = { do: "use", who: card?.id, name: move.title, ...tweaks };
+    if (move.most_targets && !move.is_spent) ask({ for: "target", move, deed });
+    else roll(deed, move.figure !== "" && !move.is_spent);
+  }
+
+  useKeys((key) => {
+    const move = card?.moves.filter(({ heading }) => heading === "Attacks")[Number(key) - 1];
+    const step = { arrowdown: 1, arrowup: -1 }[key];
+    const neighbour = step && faces[faces.findIndex(({ id }) => id === card?.id) + step];
+    if (move) return () => use(move);
+    if (neighbour && hasTurns) return () => table.choose(neighbour.id);
+    return { n: hasTurns ? next : undefined, d: () => about("harm"), c: () => about("condition"), r: rule }[key];
+  });
+
+  return (
+    <div class={hasTurns ? "play fight" : "play"}>
+      {screen.trouble && <p class="refused">{screen.trouble}</p>}
+      {hasTurns && (
+        <div class="round">
+          <h2>Round {screen.round}</h2>
+          <button onClick={() => about("harm")}>Damage</button>
+          <button aria-label="More for this fight" onClick={() => ask({ for: "menu" })}>
+            ⋯
+          </button>
+          <button class="primary" onClick={next}>
+            {current ? "End turn" : "Next round"}
+          </button>
+        </div>
+      )}
+      {screen.outcome && (
+        <p class="left-out outcome" role="status">
+          {screen.outcome} <button onClick={() => end(table)}>End the fight</button>
+        </p>
+      )}
+      {faces.length > 1 && (
+        <Order table={table} screen={screen} onInitiative={(who) => ask({ for: "initiative", who })} />
+      )}
+      {card && (
+        <FighterCard table={table} card={card} tweaks={tweaks} onTweak={setTweaks} onUse={use} onAsk={about}>
+          {!hasTurns && (
+            <>
+              <button onClick={() => send({ do: "round" })}>End of round</button>
+              <button onClick={() => ask({ for: "log" })}>What happened</button>
+              <button onClick={() => send({ do: "rest" })}>Restore all</button>
+            </>
+          )}
+        </FighterCard>
+      )}
+      {hasTurns && <small class="keys">{KEYS}</small>}
+      <div class="result-dock" role="status" aria-label="Last roll">
+        {last && JSON.stringify(last) !== dismissed && (
+          <Result
+            key={table.fight.done}
+            event={last}
+            onRule={canRule ? rule : undefined}
+            onClose={() => dismiss(JSON.stringify(last))}
+          />
+        )}
+      </div>
+      {asking?.for === "target" && (
+        <Aiming
+          screen={screen}
+          move={asking.move}
+          onAim={(targets) => roll({ ...asking.deed, targets }, true)}
+          onClose={close}
+        />
+      )}
+      {(asking?.for === "dice" || asking?.for === "ruling") && (
+        <Ruling table={table} screen={screen} deed={asking.deed} isDone={asking.for === "ruling"} onClose={close} />
+      )}
+      {asking?.for === "harm" && <Harming table={table} screen={screen} who={asking.who} onClose={close} />}
+      {asking?.for === "condition" && <Afflicting table={table} screen={screen} who={asking.who} onClose={close} />}
+      {asking?.for === "initiative" && <Initiative table={table} screen={screen} who={asking.who} onClose={close} />}
+      {asking?.for === "log" && <Log table={table} onClose={close} />}
+      {asking?.for === "menu" && (
+        <Dialog title="This fight" onClose={close}>
+          <div class="menu">
+            <button onClick={() => ask({ for: "log" })}>What happened</button>
+            <a class="button" href={href("watch")} target="watch" onClick={openWatch}>
+              Open the players' window
+            </a>
+            {current && (
+              <button onClick={() => attempt(table.act({ do: "round" }).then(close))}>Skip to the next round</button>
+            )}
+            <button onClick={() => end(table)}>End the fight</button>
+          </div>
+          <Check checked={usesRealDice.value} onCheck={(isOn) => (usesRealDice.value = isOn)}>
+            Ask for real dice at each roll
+          </Check>
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+function openWatch(event: MouseEvent & { currentTarget: HTMLAnchorElement }) {
+  event.preventDefault();
+  open(event.currentTarget.href, "watch", "popup,width=520,height=760");
+}
+
+function end({ session: { file } }: Tabletop) {
+  const { id, fight } = file;
+  keep(id, { fight: undefined });
+  watched.value = { round: 0, order: [] };
+  notify("The fight is over. The party keeps its wounds.", { label: "Undo", run: () => keep(id, { fight }) });
+}
+
+function Log({ table: { fight }, onClose }: { table: Tabletop; onClose: () => void }) {
+  const events = fight.log.slice(0, fight.done).map((event, index) => (
+    <li key={index}>
+      <b>{event.title}</b>
+      {event.whole?.rolls.map(({ title, natural, bonus, total }, at) => (
+        <small key={at}>
+          {title}: {natural} {bonus && `${bonus} = ${total}`}
+        </small>
+      ))}
+      {event.lines.map((line, at) => (
+        <small key={at}>{line}</small>
+      ))}
+    </li>
+  ));
+  return (
+    <Dialog title="What happened, the latest first" onClose={onClose}>
+      {events.length ? <ul class="log">{events.reverse()}</ul> : <p>Nothing yet.</p>}
+    </Dialog>
+  );
+}
+
+/** `actionFor` gives what a key does, if anything. */
+function useKeys(actionFor: (key: string) => (() => unknown) | undefined) {
+  const latest = useRef(actionFor);
+  latest.current = actionFor;
+  useEffect(() => {
+    const handle = (event: KeyboardEvent) => {
+      const isTyping = (event.target as Element).matches("input:not([type=checkbox]), textarea, select");
+      if (isTyping || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+      const action = latest.current(event.key.toLowerCase());
+      if (action) event.preventDefault();
+      action?.();
+    };
+    addEventListener("keydown", handle);
+    return () => removeEventListener("keydown", handle);
+  }, []);
+}
