@@ -128,7 +128,8 @@ def look(folder: Folder, page: int) -> Look:
     """Its readings have no effects yet. Those take longer, so the page asks `questions` once typing stops."""
     analysis = analysis_of(folder)
     text, problems = analysis.document.source.text, problems_of(analysis)
-    blocks = [sheet.block for sheet in analysis.sheets]
+    members = analysis.encounter.members if analysis.encounter else ()
+    blocks = [sheet.block for sheet in (*analysis.sheets, *(each.role.sheet for each in members))]
     every = [each.head for each in analysis.document.parts()[1]]
     heads, shown = sorted(every, key=lambda head: (head.kind == "template", head.kind != "encounter")), None
     for head in heads[page:][:1] or heads[:1]:
@@ -141,7 +142,8 @@ def look(folder: Folder, page: int) -> Look:
         bool(analysis.document.diagnostics)
         or any(each.code in _HALF_TYPED for each in problems)
         or any(purchase.cost.value is None for block in blocks for purchase in block.walk()),
-        any(inner.secrets for b in blocks for inner in (b, *(p.contents for p in b.walk() if p.contents))),
+        bool(analysis.encounter and analysis.encounter.secrets)
+        or any(inner.secrets for b in blocks for inner in (b, *(p.contents for p in b.walk() if p.contents))),
         _problems(problems, analysis, Remedies(None)),
         [Colour(*_range(span), role) for role, span in colours_of(analysis.document)],
         [Hint(_units(text, each.offset), each.text) for each in hints_of(analysis)],

@@ -38,4 +38,5 @@ def sizing_of(troops: Sequence[Troop], odds: Odds) -> Sizing:
 
 
 def _percent(share: float) -> str:
-    return show_chance(Fraction(share))
+    """No number of trials shows a thing to be certain."""
+    return show_chance(Fraction(min(max(share, 0.001), 0.999)))

@@ -74,7 +74,11 @@ export function Lineup() {
 }
 
 const captionOf = ({ stance, stances, from_round, note, caption }: LineupRow) =>
-  [stances.length > 0 && (stance || "as its strongest"), from_round > 1 && `from round ${from_round}`, note || caption]
+  [
+    stances.length > 0 && (stance ? `as ${stances.find(({ value }) => value === stance)?.title}` : "as its strongest"),
+    from_round > 1 && `from round ${from_round}`,
+    note || caption,
+  ]
     .filter(Boolean)
     .join(" · ");
 
@@ -137,7 +141,8 @@ function Recruits(props: { side: number; rows: LineupRow[]; estimate?: Estimate;
       />
       {!all && <Waiting error={error} />}
       {headings.map((heading) => (
-        <Panel key={heading} title={heading}>
+        <section key={heading} class="recruits">
+          <h2>{heading}</h2>
           <ul class="rows">
             {found
               .filter((each) => each.heading === heading)
@@ -158,7 +163,7 @@ function Recruits(props: { side: number; rows: LineupRow[]; estimate?: Estimate;
                 </li>
               ))}
           </ul>
-        </Panel>
+        </section>
       ))}
     </Dialog>
   );

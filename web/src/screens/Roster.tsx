@@ -70,15 +70,6 @@ export function Roster({ campaign }: { campaign: Kept }) {
           {adder("character", "New character")}
         </div>
       </Panel>
-      <Panel title="To read and print">
-        <div class="buttons">
-          <a class="button" href={href("primer", campaign.id)}>
-            Primer
-          </a>
-          {members.length > others.length && <HandoutButton campaign={campaign} what="party" title="Party PDF" />}
-          {players.length > 0 && <HandoutButton campaign={campaign} what="sheets" title="Everyone's sheets" />}
-        </div>
-      </Panel>
       <Panel title="Encounters">
         <Cards files={members.filter(isEncounter)} />
         <Rest file={campaign} />
@@ -87,6 +78,15 @@ export function Roster({ campaign }: { campaign: Kept }) {
             <Icon name="plus" />
             New encounter
           </button>
+        </div>
+      </Panel>
+      <Panel title="To read and print">
+        <div class="buttons">
+          <a class="button" href={href("primer", campaign.id)}>
+            Primer
+          </a>
+          {members.length > others.length && <HandoutButton campaign={campaign} what="party" title="Party PDF" />}
+          {players.length > 0 && <HandoutButton campaign={campaign} what="sheets" title="Everyone's sheets" />}
         </div>
       </Panel>
       <Panel title="NPCs">

@@ -151,7 +151,7 @@ function Writer({ session, look }: { session: Session; look?: Look }) {
 }
 
 /** The editor and the form's fields have these keys already. */
-function useUndoKeys(session: Pick<Session, "undo" | "redo">) {
+function useUndoKeys(session: Record<"undo" | "redo", () => void>) {
   useEffect(() => {
     const handle = (event: KeyboardEvent) => {
       const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();

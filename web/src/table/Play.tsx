@@ -1,5 +1,5 @@
 // The table: an encounter for the GM, or one sheet for its player.
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Deed, MoveButton, Screen } from "../engine/python";
 import { href } from "../routes";
 import { keep } from "../store/shelf";
@@ -55,6 +55,11 @@ function Running({ table, screen }: Props) {
   const [tweaks, setTweaks] = useState(NO_TWEAKS);
   const [dismissed, dismiss] = useState(() => JSON.stringify(hasTurns ? null : last));
   const faces = turns.flatMap((turn) => turn.faces);
+  const top = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (hasTurns)
+      for (const pane of [top.current?.parentElement, top.current?.querySelector(".fighter")]) pane?.scrollTo(0, 0);
+  }, [card?.id]);
   const close = () => ask(null);
   const next = () => send(current ? { do: "pass", who: current } : { do: "round" });
   const about = (what: "harm" | "condition") => ask({ for: what, who: card?.id ?? "" });
@@ -83,7 +88,7 @@ function Running({ table, screen }: Props) {
   });
 
   return (
-    <div class={hasTurns ? "play fight" : "play"}>
+    <div class={hasTurns ? "play fight" : "play"} ref={top}>
       {screen.trouble && <p class="refused">{screen.trouble}</p>}
       {hasTurns && (
         <div class="round">
