@@ -5,14 +5,17 @@ import statistics
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from random import Random
 
 import chromium
+import generate
 from hosting import gzipped, hosted
 from playwright.sync_api import Browser, Page
 
 HERO = Path(__file__).parent.parent / "sheets/hero.besm"
 VISITS = 5
 EDITS = 20
+EVENTS = 1000
 MEGABITS = 20
 ARMED = 'character: Aya\n{}Body 4, Mind 4, Soul 4\nWeapon 3 "Sword"\n'
 HOUSE = """campaign: Harbor
@@ -34,10 +37,13 @@ for (const type of ["keydown", "click"]) addEventListener(type, (e) => (window.a
 new MutationObserver(() => {
   for (const name of [".splash", ".verdict", ".pages canvas", "dialog .ticks"])
     if (document.querySelector(name)) shown[name] ??= performance.now();
-}).observe(document, { childList: true, subtree: true });
+  const sized = document.querySelector(".difficulty");
+  if (sized?.dataset.current === "true" && !(shown.estimate > window.acted)) shown.estimate = performance.now();
+}).observe(document, { childList: true, subtree: true, attributeFilter: ["data-current"] });
 window.watch = (selector) => void (window.changed = new Promise((resolve) =>
   new MutationObserver((_, observer) => { observer.disconnect(); resolve(performance.now() - acted); })
-    .observe(document.querySelector(selector), { childList: true, characterData: true, subtree: true })));
+    .observe(document.querySelector(selector),
+      { childList: true, characterData: true, subtree: true, attributeFilter: ['data-state'] })));
 """
 
 
@@ -140,6 +146,45 @@ def measure_campaign(page: Page, url: str) -> None:
             report(f"{step}, {size}", times)
 
 
+def measure_fight(page: Page, url: str) -> None:
+    """Time the sizing of six against eight, and then taps in a long fight of 40."""
+    random = Random(0)
+    party = {f"p{n}.besm": generate.fighter("besm4", random, n) for n in range(6)}
+    names = ", ".join(
+        f'"{name}"' for name in re.findall(r"(?m)^(?:character|npc): (.*)", "".join(party.values()))
+    )
+    text = f"encounter: Fight\nallies: {names}\nfoes: Goblin 6, Ogre 2\n{''.join(party.values())}"
+    page.goto(url)
+    page.get_by_label("Open files").set_input_files(
+        {"name": "e.besm", "mimeType": "", "buffer": text.encode()}
+    )
+    page.wait_for_selector(".difficulty[aria-busy=false]")
+    steps, firsts, rows = [f"{verb} Goblin" for verb in ("Raise", "Lower")], [], []
+    for turn in range(VISITS * 2):
+        step = page.get_by_role("button", name=steps[turn % 2]).click
+        rows.append(after(page, ".panel:has(.stepper) .rows", step))
+        firsts.append(page.wait_for_function("shown.estimate > acted && shown.estimate - acted").json_value())
+    report("A tap in an encounter, while it is sized", rows)
+    report("  and to its first estimate", firsts)
+    for _ in range(26):
+        page.get_by_role("button", name=steps[0]).click()
+    page.get_by_text("6 against 34").wait_for()
+    for name in ("Fight", "Start the fight"):
+        page.get_by_role("button", name=name, exact=True).click()
+    page.wait_for_selector(".order")
+    for _ in range(EVENTS):
+        page.evaluate("watch('.order')")
+        page.keyboard.press("n")
+        page.evaluate("changed")
+    attacks, undos = [], []
+    for _ in range(EDITS):
+        page.locator(".rolls button:not(.spent)").first.click()
+        attacks.append(after(page, ".order", page.locator(".targets button").first.click))
+        undos.append(after(page, ".order", page.get_by_role("button", name="Undo").click))
+    report(f"An attack, 40 fighters, {EVENTS:,} events", attacks)
+    report("Undo, there", undos)
+
+
 def measure_first_visit(browser: Browser, site: Path) -> None:
     """Count what a host that gzips has sent when an example, tapped at once, has been checked."""
     files = [path.read_bytes() for path in site.rglob("*") if path.is_file() and "Noto" not in path.name]
@@ -170,6 +215,7 @@ def main() -> None:
                 measure(page := context.new_page(), url)
                 measure_weapons(page, url)
                 measure_campaign(page, url)
+                measure_fight(page, url)
 
 
 if __name__ == "__main__":

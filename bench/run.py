@@ -7,6 +7,7 @@ Every input is generated afresh. Programs that are compared take turns, and each
 
 import argparse
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -18,7 +19,7 @@ import generate
 from timing import BESMC, medians, ms, row, run, saved, table
 
 from besm_dsl import rulesets
-from besm_dsl.play.duel import MOST_FIGHTERS
+from besm_dsl.base.limits import FIGHTERS
 
 BARE = "import lark, typer\n{imports}\ndef main(path: str) -> None:\n    {body}\ntyper.run(main)\n"
 BARE_CHECK = BARE.format(imports="", body="pass")
@@ -156,12 +157,19 @@ def commands(_: str | None) -> None:
         )
         edition = ["--rules", "besm2" if rules == "classic" else rules]
         party = f"{stem}-party"
-        bosses = min(size, MOST_FIGHTERS // 5)
+        bosses = min(size, FIGHTERS // 5)
         for number in range(4 * bosses):
             saved(f"{party}/{number}.besm", generate.fighter(rules, random, number))
         boss = saved(
             f"{stem}-boss.besm",
             "".join(generate.fighter(rules, random, n, is_boss=True) for n in range(bosses)),
+        )
+        allies, foes = (6, 8) if size == 1 else (16, 24)
+        fighters = "".join(generate.fighter(rules, random, number) for number in range(allies))
+        names = ", ".join(f'"{name}"' for name in re.findall(r"(?m)^(?:character|npc): (.*)", fighters))
+        encounter = saved(
+            f"{stem}-fight/fight.besm",
+            f"encounter: Fight\nallies: {names}\nfoes: Goblin {foes - 2}, Ogre 2\n{fighters}",
         )
         return {
             "check": [one],
@@ -182,6 +190,9 @@ def commands(_: str | None) -> None:
             "roll": [one, "attack"],
             "duel, one a side": [one, other],
             "duel, four against one": [party, boss],
+            "duel, an encounter": [encounter],
+            "build, an encounter": [encounter],
+            "export --format chat": [one],
             "import, YAML": [saved(f"{size}.yaml", generate.besm_tools_yaml(random, size)), *edition],
             "import, a stat block": [saved(f"{stem}.txt", generate.stat_blocks(rules, random, size))],
             "new --from": [

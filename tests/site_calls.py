@@ -122,3 +122,47 @@ def words_from(dice, *, has_lines=False):
     """Make up a few words, such as would break a file if they were written into it as they are."""
     gaps = [" ", " ", " ", "", *["\n", "\n\n"] * has_lines]
     return "".join(dice.choice(_PIECES) + dice.choice(gaps) for _ in range(dice.randint(1, 4))).strip()
+
+
+class Tabletop:
+    """A fight as the page keeps it: a state, and each deed's changes laid over that."""
+
+    def __init__(self, file, state=None):
+        self.file, self.state = file, state or {}
+
+    def screen(self, name=""):
+        return self.file.table(self.state, self.id_of(name) if name else "")
+
+    @property
+    def faces(self):
+        return {face["name"]: face for turn in self.screen()["turns"] for face in turn["faces"]}
+
+    def id_of(self, name):
+        return self.faces[name]["id"]
+
+    def card(self, name=""):
+        return self.screen(name)["card"]
+
+    def left(self, name=""):
+        return {each["name"]: each["left"] for each in self.card(name)["gauges"]}
+
+    def do(self, do, who="", *targets, **more):
+        """Fighters are given by name, in `dice`, `verdicts` and `damage` too."""
+        for key in more.keys() & {"dice", "verdicts", "damage"}:
+            more[key] = {self.id_of(name): str(each) for name, each in more[key].items()}
+        deed = {"do": do, "who": who and self.id_of(who), "targets": [*map(self.id_of, targets)], **more}
+        happening = self.file.act(self.state, deed)
+        self.state = {k: v for k, v in (self.state | happening["changes"]).items() if v is not None}
+        return happening
+
+    def strike(self, who, name, target, attack, defence, **more):
+        return self.do("use", who, target, name=name, dice={who: attack, target: defence}, **more)["lines"]
+
+
+def cards_of(text, stored=None):
+    """Give what Play shows of a sheet: a card for each of its actors, and each copy of one."""
+    table = Tabletop(File(text), {f"|{key}": each for key, each in (stored or {}).items()})
+    for name in table.faces:
+        for stance in table.card(name)["stances"]:
+            table.do("as", name, name=stance["id"])
+            yield table.card(name) | {"actor": stance["name"]}

@@ -52,7 +52,7 @@ def play(besmc, tmp_path, edition, text, random):
         besmc("roll", "sheet.besm", "initiative", "--sheet", label)
     for attack in random.sample(sheet["attacks"], min(3, len(sheet["attacks"]))):
         besmc("roll", "sheet.besm", attack["name"], "--seed", "1", "--against", "foe.besm")
-    assert site("players", text)
+    assert site("table", text, {}, "")
 
 
 def click(text, random):
@@ -75,7 +75,7 @@ def test_every_entry_that_a_container_may_hold(edition, container, besmc, tmp_pa
     assert len(list(draft.root.walk())) >= drawn - 6
     write_out(besmc, tmp_path, text)
     assert site("look", text, 0)["summary"]["errors"] == 0
-    assert site("players", text)
+    assert site("table", text, {}, "")
     if nesting.containers_of(edition).index(container) % 8 == 0:
         print_out(besmc, tmp_path)
 
@@ -102,7 +102,7 @@ def test_every_chain_of_three_containers_compiles(edition, container):
 def test_legal_chains_reach_the_outputs(edition, container, besmc, tmp_path):
     text = nesting.chains(edition, container, Random(str(container))).mended()
     write_out(besmc, tmp_path, text)
-    assert site("players", text)
+    assert site("table", text, {}, "")
     if nesting.containers_of(edition).index(container) % 8 == 2:
         print_out(besmc, tmp_path)
 

@@ -74,11 +74,12 @@ def entry_text(
 
 def member_name(name: str) -> str:
     """Write the name of one who fights in an encounter. Any but plain words go in quotes."""
+    name = re.sub(f"[{_QUOTE}]", "", name) or name  # it still matches, as punctuation does not count
     is_plain = re.fullmatch(r"[^\W\d_]+(?:[ '’-][^\W\d_]+)*", name)
     is_key = re.search(
         rf"(?i)^(define|change)\b|\b({'|'.join(keys.SECTIONS)}|statistics|values)$| [IVX]+$", name
     )
-    return escaped(name if is_plain and not is_key else quoted(name))
+    return name if is_plain and not is_key and escaped(name) == name else escaped(quoted(name))
 
 
 def comments(texts: list[str]) -> list[str]:

@@ -211,29 +211,6 @@ def test_a_file_cut_short_anywhere_can_still_be_shown(file, name):
         assert all(each["offset"] <= end for each in look["asides"])
 
 
-def test_rolls_and_tracks_come_from_the_sheet(file):
-    kaede, mecha = file(HERO.read_text("utf-8")).players()
-    assert [(each["name"], each["full"]) for each in kaede["tracks"]] == [("Health", 85), ("Energy", 55)]
-    figures = {each["title"]: each["figure"] for each in kaede["rolls"]}
-    assert [figures[name] for name in ("Storm Palm", "Defence", "Initiative", "Cooking")] == [
-        "9",
-        "7",
-        "+11",
-        "8",
-    ]
-    assert (mecha["name"], mecha["tracks"][0]["full"]) == ("Tsubame", 40)
-
-
-def test_an_attack_in_a_pool_has_one_track_of_shots(file):
-    (aya,) = file(HEAD + 'Energy Power 1 "Ki" { Weapon Attack 1 "Bolt" (limited shots) }').players()
-    assert [(each["name"], each["full"]) for each in aya["tracks"] if each["is_count"]] == [("Bolt shots", 6)]
-
-
-def test_each_of_several_extras_has_tracks_of_its_own(file):
-    (guards,) = file("npc: Guard\ncount: 2\nBody 4, Mind 4, Soul 4\n").players()
-    assert [each["name"] for each in guards["tracks"]] == ["Health 1", "Energy 1", "Health 2", "Energy 2"]
-
-
 @pytest.mark.parametrize("edition", rulesets.names())
 @pytest.mark.parametrize("items", [[], ["Catgirl", "Ninja"]])
 def test_a_new_character_is_legal_and_has_no_filler(file, edition, items):
@@ -250,12 +227,6 @@ def test_a_new_character_is_legal_and_has_no_filler(file, edition, items):
     look = file(written["text"]).look(0)
     assert (written["name"], look["summary"]["name"], look["problems"]) == ("aya-1.besm", "Aya #1", [])
     assert ("besmc" in written["text"], "A few words" in written["text"]) == (False, False)
-
-
-def test_a_roll_succeeds_at_or_under_its_figure(file):
-    for seed in range(20):
-        rolled = file(HEAD).roll(0, "Body", None, None, 2, seed)
-        assert (rolled["total"], rolled["success"]) == (str(sum(rolled["dice"])), sum(rolled["dice"]) <= 6)
 
 
 def test_a_field_is_edited_with_its_secrets_as_they_were_typed(file):

@@ -153,6 +153,11 @@ def test_the_party_pdf_has_one_who_must_mend_something_and_says_so():
     assert "DRAFT" not in words_in(campaign().handout("party", STYLE))
 
 
+def test_no_award_goes_to_a_name_that_two_have():
+    with pytest.raises(ValueError, match="Two sheets are called Mika"):
+        award(campaign(others={**PARTY, "b.besm": PARTY["players/mika.besm"]}), 1, "", "Mika")
+
+
 def test_a_newcomer_misses_a_run_of_awards_and_gets_the_next():
     game = campaign()
     for points, reason in ((1, "one"), (2, 'the "two"'), (4, "three")):

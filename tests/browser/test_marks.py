@@ -1,7 +1,7 @@
 """The marks of Play: how they follow their tracks, and how those of storage format 1 are moved."""
 
 from in_process import site
-from site_calls import File
+from site_calls import File, cards_of
 
 SHEET = """
 character: Rei
@@ -16,12 +16,11 @@ Alternate Form 1 "Oni" { Tough 5 }
 
 def left(text, stored):
     """Give what the page shows of each track that has a mark."""
-    marks = site("marks", text, stored)
     return {
-        (player["name"], each["name"]): each["full"] - round(marks[each["id"]] * each["scale"])
-        for player in site("players", text)
-        for each in player["tracks"]
-        if each["id"] in marks
+        (card["actor"] if card["stances"][1:] else card["name"], each["name"]): int(each["left"])
+        for card in cards_of(text, site("marks", text, stored))
+        for each in card["gauges"]
+        if each["left"] != each["full"]
     }
 
 
@@ -48,7 +47,7 @@ def test_marks_of_format_1_reach_their_tracks():
 
 def test_each_of_several_extras_keeps_its_own_marks():
     text = "npc: Ann\nBody 4, Mind 4, Soul 4\nnpc: Guard\ncount: 3\nBody 4, Mind 4, Soul 4"
-    assert left(text, {"0 Health": 1, "1 Health 2": 9}) == {("Ann", "Health"): 39, ("Guard", "Health 2"): 31}
+    assert left(text, {"0 Health": 1, "1 Health 2": 9}) == {("Ann", "Health"): 39, ("Guard 2", "Health"): 31}
 
 
 def test_marks_stay_with_their_tracks_when_the_sheet_changes():
@@ -64,11 +63,17 @@ def test_marks_stay_with_their_tracks_when_the_sheet_changes():
 
 
 def test_marks_follow_what_is_renamed_and_stay_off_what_takes_the_place_of_something_removed():
-    stored = {each["id"]: 3 for player in site("players", SHEET) for each in player["tracks"]}
     renamed = SHEET.replace("Kestrel", "Osprey")
-    moved = File(SHEET).marks_after(File(renamed).folder, stored)
-    assert moved == {key.replace("kestrel", "osprey"): 3 for key in stored} != stored
+    tracks = {
+        f"@{each['id']}" for card in cards_of(SHEET) for each in card["gauges"] if "kestrel" in each["id"]
+    }
+    assert (
+        File(SHEET).moved_marks(File(renamed).folder)
+        == {e: e.replace("kestrel", "osprey") for e in tracks}
+        != {}
+    )
 
     without = "\n".join(line for line in SHEET.split("\n") if "Kestrel" not in line)
-    assert File(SHEET).marks_after(File(without).folder, stored) == stored
-    assert File(without).marks_after(File(renamed).folder, stored) == stored
+    assert (
+        File(SHEET).moved_marks(File(without).folder) == File(without).moved_marks(File(renamed).folder) == {}
+    )

@@ -94,3 +94,9 @@ def test_a_question_about_a_secret_says_where_it_is_and_quotes_it():
 def test_a_missing_detail_names_its_box(line, wants, advice):
     (problem,) = File(f"{FOURTH}{line}\n").look(0)["problems"]
     assert (problem["wants"], problem["advice"]) == (wants, advice)
+
+
+def test_a_mend_that_spends_points_says_so(file):
+    sheet = file(FOURTH + 'Alternate Form 1 "Wolf" { Tough 6 }')
+    (problem,) = (each for each in sheet.look(0)["problems"] if each["is_error"])
+    assert sheet.mends(problem)["Raise Alternate Form to 2"]["effect"] == "spends 4 points"

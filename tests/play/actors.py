@@ -2,8 +2,13 @@ from support import analysis_of
 
 from besm_dsl.play.checks import RollRequest, attempt_for, find_roll
 from besm_dsl.play.choosing import choose_actors
+from besm_dsl.play.duel import Matchup
+from besm_dsl.play.situations import Switches
+from besm_dsl.play.troops import troops_of
+from besm_dsl.semantics.encounter import Member, Role
 
 PLAIN = "Body 6, Mind 6, Soul 6\n"
+SHEETS = {}  # by the id() of each actor
 
 
 def _loaded(text, sheet):
@@ -11,6 +16,7 @@ def _loaded(text, sheet):
     errors = [each.message for each in analysis.diagnostics if each.is_error]
     assert not errors, errors
     ruleset = analysis.environment_at(analysis.sheets[0].span.start).ruleset
+    SHEETS.update((id(each), sheet) for sheet in analysis.sheets for each in sheet.actors)
     return choose_actors(analysis.sheets, sheet, "--sheet"), ruleset
 
 
@@ -20,6 +26,16 @@ def actor_of(text, sheet=None):
 
 def npc(text, rules="classic", sheet=None):
     return actor_of(f"npc: X\nrules: {rules}\n{text}", sheet)
+
+
+def duel(a, b, attacks=(), cases=()):
+    """Set two lists of actors against each other, each as itself."""
+    members = [
+        Member(Role(SHEETS[id(each)], each), side, each.copies, each)
+        for side, actors in enumerate((a, b))
+        for each in actors
+    ]
+    return Matchup(troops_of(members), (attacks, ()), Switches(cases)).duel()
 
 
 def roll_of(text, name, sheet=None):

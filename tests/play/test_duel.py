@@ -6,13 +6,12 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from play.actors import PLAIN, npc
+from play.actors import PLAIN, duel, npc
 from support import HERO, besmc, write
 
 from besm_dsl.play.caveats import left_out_of
 from besm_dsl.play.choosing import CannotPlayError
 from besm_dsl.play.dice import chance_of_going_first
-from besm_dsl.play.duel import Side, duel
 from besm_dsl.play.fighter import Fighter
 from besm_dsl.play.situations import Switches
 from besm_dsl.play.tactics import moves_of, within_reach
@@ -24,7 +23,7 @@ DUMMY = AVERAGE + "Tough 16\n"
 
 
 def fight(a, b, rules="classic", attacks=(), cases=()):
-    return duel(Side([npc(a, rules)], attacks), Side([npc(b, rules)]), Switches(cases))
+    return duel([npc(a, rules)], [npc(b, rules)], attacks, cases)
 
 
 def first_move(a, b, rules="classic", sheet=None, cases=()):
@@ -111,9 +110,9 @@ def test_extras_fight_on_the_figures_given(rules):
 def test_limits():
     mob = npc(AVERAGE + "count: 20\nHP 400 (GM value)")
     with pytest.raises(CannotPlayError, match="41 fighters, and the limit is 40"):
-        duel(Side([mob, npc(AVERAGE)]), Side([mob]))
+        duel([mob, npc(AVERAGE)], [mob])
     with pytest.raises(CannotPlayError, match="limit of 15,000,000"):
-        duel(Side([mob]), Side([mob]))
+        duel([mob], [mob])
     with pytest.raises(CannotPlayError, match="limit is 20"):
         fight(AVERAGE + "Extra Actions 20", AVERAGE, "besm4")
 
@@ -217,8 +216,8 @@ def test_what_is_assumed():
             'Melee Attack 1 "swords", Melee Defence 1 "swords", Regeneration 1 "health"\n'
             "Tough 1, Extra Actions 1\n"
             'Weapon 9 "Cut" (class "swords", penetrating, continuing, tangle), Weapon 9 "Mine" (trap)',
-            ["tangle", "DCV +2 with swords", "Mine"],
-            ["Melee Attack", "Tough", "penetrating", "ACV", "Regeneration", "continuing", "Extra Actions"],
+            ["tangle", "Mine"],
+            ["Melee", "Tough", "penetrating", "ACV", "Regeneration", "continuing", "Extra Actions"],
         ),
     ],
 )
@@ -266,4 +265,4 @@ def test_the_seed_fixes_the_answer():
 
 def test_editions_do_not_mix():
     with pytest.raises(CannotPlayError, match="under classic and X under besm2"):
-        duel(Side([npc(PLAIN)]), Side([npc(PLAIN, "besm2")]))
+        duel([npc(PLAIN)], [npc(PLAIN, "besm2")])

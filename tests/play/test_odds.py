@@ -3,10 +3,8 @@
 from fractions import Fraction
 
 import pytest
-from play.actors import PLAIN, npc
+from play.actors import PLAIN, duel, npc
 from play.oracle import Figures, Weapon, solve
-
-from besm_dsl.play.duel import Side, duel
 
 SMALL = "Body 4, Mind 4, Soul 4\n"
 SKILLED = "genre: martial arts\nskill points: 99\n"
@@ -86,7 +84,7 @@ CASES = {
 def test_against_the_exact_odds(case):
     rules, *sides = CASES[case]
     wins, rounds, falls = solve(rules, *([figures for _, figures in side] for side in sides))
-    odds = duel(*(Side([npc(text, rules) for text, _ in side]) for side in sides)).odds
+    odds = duel(*([npc(text, rules) for text, _ in side] for side in sides)).odds
     assert 0.05 < wins < 0.95
     assert odds.margin <= 0.01
     # A margin is passed 1 time in 20, and half as much again 1 time in 300.

@@ -10,6 +10,8 @@ import { TextField } from "../ui/TextField";
 import { useAnswer } from "../ui/useAnswer";
 import { useBuilder } from "./context";
 
+/** One that is not current stays in view, faded, until the next comes. */
+type Sized = Estimate & { isCurrent: boolean };
 type Send = (does: Recast["do"], line: number, text?: string | number) => Promise<unknown>;
 
 export function Lineup() {
@@ -85,7 +87,7 @@ const captionOf = ({ stance, stances, from_round, note, caption }: LineupRow) =>
 /** The fight is played a moment at a time, and a tap goes before the next. */
 function useEstimate() {
   const { session } = useBuilder();
-  const [estimate, setEstimate] = useState<Estimate>();
+  const [estimate, setEstimate] = useState<Estimate & { of: unknown }>();
   const folder = session.seen.value?.folder;
   useEffect(() => {
     const stop = new AbortController();
@@ -93,24 +95,30 @@ function useEstimate() {
       await settled();
       const now = folder === session.folder && !stop.signal.aborted ? await python.size(folder) : null;
       if (!now || stop.signal.aborted) return;
-      setEstimate(now);
+      setEstimate({ ...now, of: folder });
       if (!now.is_final) await refine();
     };
-    setEstimate((old) => old && { ...old, is_final: false });
-    refine().catch((error: unknown) => setEstimate({ difficulty: "", lines: [messageOf(error)], is_final: true }));
+    refine().catch((error: unknown) =>
+      setEstimate({ difficulty: "", lines: [messageOf(error)], is_final: true, of: folder }),
+    );
     return () => stop.abort();
   }, [folder]);
-  return estimate;
+  return estimate && { ...estimate, isCurrent: estimate.of === folder && session.isShown };
 }
 
-const Difficulty = ({ estimate, isBrief }: { estimate?: Estimate; isBrief?: boolean }) => (
-  <section class={isBrief ? "difficulty brief" : "difficulty"} aria-label="Difficulty" aria-busy={!estimate?.is_final}>
+const Difficulty = ({ estimate, isBrief }: { estimate?: Sized; isBrief?: boolean }) => (
+  <section
+    class={isBrief ? "difficulty brief" : "difficulty"}
+    aria-label="Difficulty"
+    aria-busy={!(estimate?.is_final && estimate.isCurrent)}
+    data-current={String(estimate?.isCurrent)}
+  >
     <b>{estimate?.difficulty}</b>{" "}
     <small>{estimate?.lines.slice(0, isBrief ? 1 : undefined).join(" ") ?? "Sizing it…"}</small>
   </section>
 );
 
-function Recruits(props: { side: number; rows: LineupRow[]; estimate?: Estimate; send: Send; onClose: () => void }) {
+function Recruits(props: { side: number; rows: LineupRow[]; estimate?: Sized; send: Send; onClose: () => void }) {
   const { side, rows, estimate, send, onClose } = props;
   const { session } = useBuilder();
   const { value: all, error } = useAnswer(() => python.recruits(session.folder), []);

@@ -1,0 +1,221 @@
+"""The table: rounds of a fight in each edition, worked out from the rules, and one player's own Play."""
+
+from random import Random
+
+import nesting
+import pytest
+from site_calls import File, Tabletop, cards_of
+from support import HERO, SHEETS
+
+from besm_dsl import rulesets
+
+# ACV 6, Health and Energy 60, and before the Fourth Edition DCV 4 and Shock 12.
+STATS = "Body 6, Mind 6, Soul 6\n"
+
+
+def fight(rules, hero, foe, foes="Foe"):
+    others = {
+        "campaign.besm": f"campaign: C\nrules: {rules}\npoints: 200\n",
+        "aya.besm": f"character: Aya\n{STATS}{hero}",
+        "npcs/foe.besm": f"npc: Foe\n{STATS}{foe}",
+    }
+    file = File(f"encounter: E\nfoes: {foes}\n", others, "npcs/e.besm")
+    table = Tabletop(file)
+    table.do("start")
+    assert table.screen()["trouble"] == ""
+    return table
+
+
+def test_fourth_edition_a_tie_hits_and_field_then_armour_come_off():
+    table = fight(
+        "besm4", 'Weapon 7 "Ray" (deplete, ammo 3)', "Force Field 2, Armour 1, Regeneration 1 (health)"
+    )
+    # Level 7 and four limiters: 11 x 5 + ACV 6 = 61.
+    assert table.strike("Aya", "Ray", "Foe", 7, 7)[:4] == [
+        "Hit on Foe: 13 against 13, and a tie hits.",
+        "Damage 61 - force field 20 - armor 5 = 36.",
+        "Foe: Health 60 → 24, force field 20 → 10.",
+        "Aya: Energy 60 → 50, Ray shots 1 → 0.",
+    ]
+    with pytest.raises(ValueError, match="no shots left"):
+        table.strike("Aya", "Ray", "Foe", 7, 7)
+    assert table.strike("Foe", "Unarmed", "Aya", 6, 7) == ["No hit on Aya: 12 against 13."]
+    assert table.screen()["current"] == ""
+    table.do("switch field", "Foe")
+    assert table.do("round")["lines"][0] == "Foe regenerates 5 and has a force field of 20 again."
+    assert (table.screen()["round"], table.left("Foe")["Health"]) == (2, "29")
+
+
+def test_second_edition_further_defences_are_harder_and_shock_costs_an_action():
+    table = fight("besm2", 'Extra Attacks 2, Weapon Attack 1 "Gun"', "")
+    assert "the defence does too" in table.strike("Aya", "Gun", "Foe", 6, 4)[0]
+    # The second defence is on 4 - 2. The damage is 15 + ACV 6.
+    assert table.strike("Aya", "Gun", "Foe", 6, 3)[1:] == [
+        "Damage 21.",
+        "Foe: Health 60 → 39.",
+        "That reaches Shock, which costs Foe an action.",
+    ]
+    assert table.strike("Aya", "Gun", "Foe", 2, 2)[0] == "Hit on Foe: a 2 allows no defence."
+    assert table.faces["Aya"]["has_acted"] and table.card("Foe")["facts"].startswith("0 of 1 action")
+    assert table.do("pass", "Foe")["lines"] == ["Shock costs Foe an action."]
+    table.do("round")
+    assert "the defence does too" in table.strike("Aya", "Gun", "Foe", 6, 4)[0]
+    assert table.strike("Foe", "Unarmed", "Aya", 7, 12) == ["No hit on Aya: the attack roll fails."]
+
+
+def test_classic_a_pierced_field_falls_and_a_burn_lingers():
+    weapon = 'Energy Power 4 { Weapon Attack 4 "Fire" (burning) }'
+    table = fight("classic", weapon, "Energy Power 1 { Force Field 1 }")
+    stops = int(table.card("Foe")["field"]["full"])
+    # Three steps of 15 and ACV 6. A burn is a tenth of the 45, for five rounds.
+    table.strike("Aya", "Fire", "Foe", 3, 9)
+    assert (table.left("Foe")["Health"], table.card("Foe")["field"]["left"]) == (str(60 - 51 + stops), "0")
+    before = float(table.left("Foe")["Health"])
+    lost = []
+    for _ in range(6):
+        table.do("round")
+        lost.append(before - (before := float(table.left("Foe")["Health"])))
+    assert len(set(lost[:5])) == 1 and lost[0] in (4, 4.5, 5) and lost[5] == 0
+
+
+def test_any_result_can_be_overruled():
+    table = fight("besm4", 'Weapon 2 "Sword"', "defects: Achilles Heel 1 (silver)")
+    start = table.state
+    for ruling, left in (
+        ({}, "60"),
+        ({"verdicts": {"Foe": "hit"}}, "44"),
+        ({"verdicts": {"Foe": "hit"}, "cases": ["against silver"]}, "28"),
+        ({"damage": {"Foe": 7}}, "53"),
+        ({"modifier": 2}, "44"),
+    ):
+        table.state = start
+        table.strike("Aya", "Sword", "Foe", 5, 7, **ruling)
+        assert table.left("Foe")["Health"] == left
+    with pytest.raises(ValueError, match="from 2 to 12"):
+        table.strike("Aya", "Sword", "Foe", 13, 7)
+
+
+def test_typed_damage_and_healing_reach_several_and_mooks_share_a_row():
+    table = fight("besm4", "Armour 1", "", "Foe 3, Foe (from round 2) -- late")
+    table.do("hit", "", "Aya", "Foe 1", amount="20")
+    table.do("lose", "", "Aya", "Foe 2", amount="60")
+    table.do("heal", "", "Aya", "Foe 1", "Foe 3", amount="25")
+    assert {name: each["health"] for name, each in table.faces.items()} == {
+        **{"Aya": "10", "Foe 1": "60", "Foe 2": "0", "Foe 3": "60", "Foe 4": "60"}
+    }
+    assert sorted(len(each["faces"]) for each in table.screen()["turns"]) == [1, 1, 3]
+
+
+def test_the_players_see_words_and_nothing_hidden():
+    table = fight("besm4", "", "notes: flees\n", "Foe, Ogre (from round 2) -- late\nWolf")
+    table.do("lose", "", "Foe", amount="40")
+    table.do("afflict", "", "Foe", name="possessed by the mayor")
+    table.do("hide", "Wolf")
+
+    def seen():
+        return {each["name"]: each["state"] for row in table.screen()["public"] for each in row}
+
+    assert seen() == {"Aya": "Unhurt (60)", "Foe": "Badly hurt"}
+    assert table.do("round")["lines"] == ["Ogre joins the fight. late"]
+    assert set(seen()) == {"Aya", "Foe", "Ogre"}
+
+
+def test_conditions_count_and_end():
+    table = fight("besm4", "", "")
+    table.do("afflict", "", "Foe", name="prone")
+    table.do("afflict", "", "Foe", name="Poison", rounds="2", amount="3", modifier=-2)
+    answer = table.do("use", "Aya", "Foe", name="Unarmed", seed=1)["rolls"][1]
+    assert (len(answer["dice"]), answer["kept"], answer["bonus"]) == (3, sorted(answer["dice"])[:2], "+4")
+    before = int(table.left("Foe")["Health"])
+    assert ["Poison ends for Foe." in table.do("round")["lines"] for _ in range(3)] == [False, True, False]
+    assert (int(table.left("Foe")["Health"]), table.faces["Foe"]["tags"]) == (before - 6, ["prone"])
+
+
+def test_a_typed_initiative_sets_the_order():
+    table = fight("besm4", "", "")
+    for first, second in (("Aya", "Foe"), ("Foe", "Aya")):
+        table.do("initiative", first, amount="9")
+        table.do("initiative", second, amount="8")
+        assert [(each["name"], each["initiative"]) for each in table.screen()["turns"]] == [
+            (first, "15"),
+            (second, "14"),
+        ]
+
+
+def test_an_edit_in_mid_fight_shows_at_once_and_loses_no_damage():
+    table = fight("besm4", 'Alternate Form 2 "Oni" { Tough 6 }', "", "Foe 2")
+    table.do("lose", "", "Aya", "Foe 2", amount="30")
+    assert table.left("Aya")["Health"] == "90"
+    # A quarter of 120 is lost, and so a quarter of 60.
+    table.do("as", "Aya", name="self")
+    assert table.left("Aya")["Health"] == "45"
+    texts = table.file.folder["texts"]
+    texts["aya.besm"] = texts["aya.besm"].replace("Aya", "Mei") + "\nTough 1, Flihgt 1"
+    texts["npcs/foe.besm"] += "Tough 2"
+    texts["npcs/e.besm"] = "encounter: E\nfoes: Wolf, Foe 3"
+    assert [table.faces[name]["health"] for name in ("Mei", "Foe 1", "Foe 2", "Foe 3")] == [
+        "55",
+        "80",
+        "50",
+        "80",
+    ]
+    assert "Flihgt" in table.screen()["trouble"]
+
+
+def test_play_offers_every_figure_that_the_sheet_has():
+    kaede, mecha = cards_of(HERO.read_text("utf-8"))
+    assert [(each["name"], each["full"]) for each in kaede["gauges"]] == [("Health", "85"), ("Energy", "55")]
+    figures = {each["title"]: each["figure"] for each in kaede["moves"]}
+    assert [figures[name] for name in ("Storm Palm", "Defence", "Initiative", "Cooking")] == [
+        "9",
+        "7",
+        "+11",
+        "8",
+    ]
+    assert (mecha["actor"], mecha["gauges"][0]["full"]) == ("Tsubame", "40")
+    pilot, *_ = cards_of((SHEETS / "besm2/pilot.besm").read_text("utf-8"))
+    figures = {each["title"]: each["figure"] for each in pilot["moves"]}
+    assert (figures["Cutting laser"], figures["Cutting laser, with Heavy Weapons"]) == ("7", "9")
+
+
+def test_play_spends_takes_a_hit_and_works_with_an_error():
+    text = f"character: Aya\nrules: besm4\npoints: 1\n{STATS}Armour 2, Healing 1 (deplete 3)\n"
+    text += 'Weapon 2 "Gun" (unreliable)'
+    table = Tabletop(File(text))
+    assert "may be wrong" in table.screen()["trouble"]
+    for _ in range(2):
+        table.do("use", "Aya", name="Healing")
+    with pytest.raises(ValueError, match="takes 30 Energy, and Aya has 0"):
+        table.do("use", "Aya", name="Healing")
+    assert table.do("hit", "", "Aya", amount="43")["lines"][0] == "Damage 43 - armor 10 = 33."
+    assert table.do("use", "Aya", name="Gun", dice={"Aya": 2})["lines"] == ["Gun misfires."]
+    (roll,) = table.do("use", "Aya", name="Body", needs="15", edge=1, seed=3)["rolls"]
+    assert (len(roll["dice"]), roll["success"]) == (3, sum(sorted(roll["dice"])[1:]) + 6 >= 15)
+    table.do("rest")
+    assert table.state == {}
+
+
+@pytest.mark.parametrize("edition", rulesets.names())
+@pytest.mark.parametrize("seed", range(6))
+def test_any_taps_on_any_characters_are_answered_and_can_be_undone(edition, seed):
+    dice, hero = Random(seed), nesting.character(edition, seed)
+    table = Tabletop(
+        File("encounter: E\nfoes: Goblin 2, Ogre (from round 2)", {"a.besm": hero}, "npcs/e.besm")
+    )
+    table.do("start", seed=seed)
+    for turn in range(30):
+        who, other = dice.sample(list(table.faces), 2)
+        card, before, seen = table.card(who), table.state, table.screen()
+        deeds = [("round", {}), ("pass", {}), ("hit", {"amount": "20"}), ("heal", {"amount": "9"})]
+        deeds += [("as", {"name": each["id"]}) for each in card["stances"]]
+        deeds += [("afflict", {"name": each, "rounds": "2"}) for each in card["suggestions"][-2:]]
+        deeds += [("use", {"name": each["title"]}) for each in card["moves"] if not each["is_spent"]]
+        do, more = dice.choice(deeds)
+        try:
+            changes = table.do(do, who, other, seed=turn, **more)["changes"]
+        except ValueError as refusal:
+            assert "has no" in str(refusal)
+            continue
+        undone = table.state | {key: before.get(key) for key in changes}
+        assert Tabletop(table.file, undone).screen() == seen
+        assert all(0 <= each["share"] <= 1 for each in table.faces.values())
