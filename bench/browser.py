@@ -37,8 +37,8 @@ for (const type of ["keydown", "click"]) addEventListener(type, (e) => (window.a
 new MutationObserver(() => {
   for (const name of [".splash", ".verdict", ".pages canvas", "dialog .ticks"])
     if (document.querySelector(name)) shown[name] ??= performance.now();
-  const sized = document.querySelector(".difficulty");
-  if (sized?.dataset.current === "true" && !(shown.estimate > window.acted)) shown.estimate = performance.now();
+  if (document.querySelector("[data-current=true]") && !(shown.estimate > window.acted))
+    shown.estimate = performance.now();
 }).observe(document, { childList: true, subtree: true, attributeFilter: ["data-current"] });
 window.watch = (selector) => void (window.changed = new Promise((resolve) =>
   new MutationObserver((_, observer) => { observer.disconnect(); resolve(performance.now() - acted); })

@@ -148,7 +148,7 @@ class Tabletop:
 
     def do(self, do, who="", *targets, **more):
         """Fighters are given by name, in `dice`, `verdicts` and `damage` too."""
-        for key in more.keys() & {"dice", "verdicts", "damage"}:
+        for key in more.keys() & {"dice", "verdicts", "hits", "damage"}:
             more[key] = {self.id_of(name): str(each) for name, each in more[key].items()}
         deed = {"do": do, "who": who and self.id_of(who), "targets": [*map(self.id_of, targets)], **more}
         happening = self.file.act(self.state, deed)

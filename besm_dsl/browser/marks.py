@@ -1,13 +1,18 @@
 """Keeps what a sheet has used up in play with the right tracks: across edits, and from older storage."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from besm_dsl.base.names import match_key
-from besm_dsl.browser.folder import Folder, analysis_of
+from besm_dsl.browser.folder import ROOT, Folder, analysis_of
+from besm_dsl.ide.lineups import renamed_in
 from besm_dsl.semantics.sheet import Actor, Block, Sheet, Track
+from besm_dsl.syntax import edit
 from besm_dsl.table.seats import mark_id
 from besm_dsl.table.state import scale_of
 from besm_dsl.view.changes import paired
+
+_Likeness = tuple[str, object]  # a kind, and a size
 
 
 def marks(folder: Folder, stored: dict[str, float]) -> dict[str, float]:
@@ -28,19 +33,58 @@ def marks(folder: Folder, stored: dict[str, float]) -> dict[str, float]:
     }
 
 
-def moved_marks(before: Folder, after: Folder) -> dict[str, str]:
-    """Give the new id of each track that one edit has renamed or moved: its tracks go, and others come."""
-    were, are = (_tracks(analysis_of(each).sheets) for each in (before, after))
+class Moved(NamedTuple):
+    ids: dict[str, str]  # the new one of each track and actor
+    texts: dict[str, str]  # of the encounters that named one of those actors
+
+
+def moved_marks(before: Folder, after: Folder) -> Moved:
+    """Follow what one edit has renamed or moved: its tracks and actors go, and others come."""
+    were, are = (analysis_of(each).sheets for each in (before, after))
+    ids = dict(_moves(_tracks(were), _tracks(are)))
+    old, new = _actors(were), _actors(are)
+    actors = dict(_moves(*({id: (e.kind, e.copies) for id, (e, _) in each.items()} for each in (old, new))))
+    names = {
+        (old[a][0].name, new[b][0].name, old[a][1]) for a, b in actors.items() if old[a][0].kind != "self"
+    }
+    return Moved(ids | actors, renamed_in_encounters(after, [each for each in names if each[0] != each[1]]))
+
+
+def _moves(were: Mapping[str, _Likeness], are: Mapping[str, _Likeness]) -> Iterator[tuple[str, str]]:
     gone, come = (
         [each for each in one.items() if each[0] not in other] for one, other in ((were, are), (are, were))
     )
     pairs = (
         paired(gone, come, lambda each: each[1], lambda each: each[1][0]) if len(gone) == len(come) else ()
     )
-    return {old[0]: new[0] for old, new in pairs if old and new}
+    return ((old[0], new[0]) for old, new in pairs if old and new)
 
 
-def _tracks(sheets: Sequence[Sheet]) -> dict[str, tuple[str, object]]:
+def _actors(sheets: Sequence[Sheet]) -> dict[str, tuple[Actor, str]]:
+    """Give each actor by the id of its marks, and for a form or vehicle, the name of the one who takes it."""
+    return {
+        mark_id(sheet, len(sheets) > 1, each.id, head): (each, body.name * (each is not body))
+        for sheet in sheets
+        for body in sheet.bodies
+        for each in sheet.stances_of(body)
+        for head in range(body.copies)
+    }
+
+
+def renamed_in_encounters(folder: Folder, names: Sequence[tuple[str, str, str]]) -> dict[str, str]:
+    """Give the encounters that change. Each of `names` is an old one, a new one, and any holder's."""
+    texts = {}
+    for path, text in folder["texts"].items() if names else ():
+        if path != folder["path"] and "encounter" in text.lower():
+            outline = analysis_of(folder).project.outline(ROOT / path)
+            if edits := [
+                e for source in outline.encounters for each in names for e in renamed_in(source, *each)
+            ]:
+                texts[path] = edit.apply(text, edits)
+    return texts
+
+
+def _tracks(sheets: Sequence[Sheet]) -> dict[str, _Likeness]:
     """Give the kind and size of each track, by the id of its marks."""
     return {
         mark_id(sheet, len(sheets) > 1, each.id, head): (each.kind, each.max.value)

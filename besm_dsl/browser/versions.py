@@ -8,15 +8,14 @@ from besm_dsl.base.numbers import counted
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.browser.campaigns import LineGroup, sheets_under, sound_handout
 from besm_dsl.browser.editing import summary_of
-from besm_dsl.browser.folder import ROOT, Folder, analysis_of, name_of
+from besm_dsl.browser.folder import Folder, analysis_of, name_of
+from besm_dsl.browser.marks import renamed_in_encounters
 from besm_dsl.ide.joining import given_way, with_private_parts
-from besm_dsl.ide.lineups import renamed_in
 from besm_dsl.ide.recipients import heads_under, readdressed, with_known_reasons
 from besm_dsl.ide.sharing import public_text
 from besm_dsl.project.analysis import Analysis
 from besm_dsl.reference.news import news_of
 from besm_dsl.render.review_text import sheet_parts
-from besm_dsl.syntax import edit
 from besm_dsl.view.phrases import budget_text
 from besm_dsl.view.review import compare
 from besm_dsl.view.text_block import Bullets, Heading, Line
@@ -66,13 +65,10 @@ def renamed(folder: Folder, old: str, had_it_first: bool = False) -> dict[str, s
     texts = readdressed(campaign, old, new) if campaign.shared.names(old) else {}
     if texts and (names[match_key(new)] > 1 or campaign.shared.names(new)):
         return None
-    for name in (name for name, text in folder["texts"].items() if "encounter" in text.lower()):
-        outline = analysis.project.outline(ROOT / name)
-        if edits := [each for source in outline.encounters for each in renamed_in(source, old, new)]:
-            if names[match_key(new)] > 1 or not match_key(new):
-                return None
-            texts[ROOT / name] = edit.apply(outline.document.source.text, edits)
-    return {name_of(path): text for path, text in texts.items()}
+    encounters = renamed_in_encounters(folder, [(old, new, "")])
+    if encounters and (names[match_key(new)] > 1 or not match_key(new)):
+        return None
+    return {name_of(path): text for path, text in texts.items()} | encounters
 
 
 def _called(folder: Folder, old: str) -> Folder:

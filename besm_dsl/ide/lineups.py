@@ -88,7 +88,11 @@ def rows_of(analysis: Analysis) -> Iterator[LineupRow]:
             member.copies,
             role.body.copies if role.is_players else limits.FIGHTERS,
             option_text(stance.name, stance.kind) if stance else "",
-            [MenuChoice("", "The strongest"), *stances] * bool(stances[1:]),
+            [
+                MenuChoice("", "its strongest" if role.is_players else "itself, but sized at its strongest"),
+                *stances,
+            ]
+            * bool(stances[1:]),
             member.from_round,
             note,
         )
@@ -179,12 +183,13 @@ def _edit_of(entry: Entry, member: Member | None, change: Recast) -> Edit:
     return edit.add_item(entry, words) if words else Edit(entry.name_span, entry.name_span.text)
 
 
-def renamed_in(source: SheetSource, old: str, new: str) -> Iterator[Edit]:
-    """Give a character's new name to the lines of an encounter that have its old one."""
+def renamed_in(source: SheetSource, old: str, new: str, holder: str = "") -> Iterator[Edit]:
+    """Give a new name to the lines of an encounter that have an old one. A form is only its `holder`'s."""
     for entry in (each for each in source.statements if isinstance(each, Entry)):
-        if match_key(entry.name) == match_key(old):
+        if match_key(entry.name) == match_key(old) and not holder:
             yield Edit(entry.name_span, member_name(new))
-        for item in entry.items:
+        for item in entry.items if not holder or match_key(entry.name) == match_key(holder) else ():
             word, name = option_of(item)
             if match_key(name) == match_key(old):
-                yield Edit(item.span, word + option_text(new, "").removeprefix("as"))
+                lead = item.text[:2] if word == "as" else word
+                yield Edit(item.span, lead + option_text(new, "").removeprefix("as"))

@@ -1,4 +1,4 @@
-"""Lists every roll that an actor's sheet has a figure for, and every power that costs Energy to use."""
+"""Lists every roll that an actor's sheet has a figure for, and every power that heals or costs Energy."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -18,6 +18,10 @@ class Move(NamedTuple):
     title: str  # no two of an actor's are the same
     attempt: Attempt | None  # None for a power that takes no roll
     power: Purchase | None = None
+
+    @property
+    def heals(self) -> Number:
+        return number_in(self.power.values, vocabulary.HEALS) if self.power else 0
 
     def cost_to(self, user: Actor) -> Cost:
         if attack := self.attempt and self.attempt.attack:
@@ -98,7 +102,9 @@ def _powers(actor: Actor) -> Iterator[Move]:
     rolled = {each.purchase.id for each in actor.rolls if each.purchase and not each.purchase.is_passive}
     for each in actor.purchases:
         is_own_move = each.id not in rolled and vocabulary.DAMAGE not in each.values
-        if is_own_move and number_in(each.values, vocabulary.ENERGY_COST) > 0:
+        if is_own_move and any(
+            number_in(each.values, e) > 0 for e in (vocabulary.ENERGY_COST, vocabulary.HEALS)
+        ):
             yield Move("Powers", each.title, None, each)
 
 

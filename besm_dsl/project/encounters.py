@@ -218,7 +218,8 @@ class _Reader:
                 self.report(Code.RULE_BROKEN, span, message, "make an npc of it, and mend that")
             return foe[0]
         if self.environment:
-            self.problems.append(self._unknown(name, span, owner[0] if owner else ""))
+            problem = self._unknown(name, span, owner[0] if owner else "")
+            self.problems.append(problem._replace(advice="remove it, and add the one that you mean"))
         return None
 
     def _unknown(self, name: str, span: Span, owner: str) -> Diagnostic:

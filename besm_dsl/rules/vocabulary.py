@@ -118,6 +118,11 @@ SHIELD_MARGIN: Final = _for_fight_only("shield_margin")
 WARD: Final = _for_fight_only("ward")
 WARD_AGAINST: Final = _for_fight_only("ward_against")
 
+# Values that only the table reads
+
+HEALS: Final = "heals"
+INFLICTS: Final = _shown_apart("inflicts")
+
 # Values of a power that its target resists
 
 RESISTED_BY: Final = _shown_apart("resisted_by")

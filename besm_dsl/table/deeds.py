@@ -28,8 +28,28 @@ _LONGEST_NAME = 60
 
 def done(table: Table, deed: Deed) -> Happening:
     event = _DEEDS[deed["do"]](table, deed)
+    if deed["do"] not in ("as", "heal"):
+        event = event._replace(lines=[*event.lines, *_leave_wrecks(table)])
     rolls = map(_roll_text, event.rolls)
     return event._replace(changes=table.changes, chat=result_text(event.title, [*rolls, *event.lines]))
+
+
+def _leave_wrecks(table: Table) -> Iterator[str]:
+    for each in table.everyone:
+        while each.stance.owner and each.is_down and (occupant := each.occupant):
+            wreck = each.stance.name
+            each.stand_as(occupant.id)
+            each.put("lingering", None)
+            yield f"{each.name} fights on without {wreck}. {_health_text(each)}"
+
+
+def _health_text(fighter: Combatant) -> str:
+    health = fighter.track(vocabulary.HEALTH)
+    return (
+        f"{fighter.stance.name} has {show_number(fighter.left(health))} of {health.max} Health."
+        if health
+        else ""
+    )
 
 
 def _roll_text(roll: Rolled) -> str:
@@ -41,7 +61,7 @@ def _roll_text(roll: Rolled) -> str:
 
 def _start(table: Table, deed: Deed) -> Happening:
     for each in table.everyone:
-        each.put("as", table.seating.first_stances[each.seat.row].id)
+        each.stand_as(table.seating.first_stances[each.seat.row].id)
     hurt = (e for e in table.everyone if any(e.left(track) < (track.max.number or 0) for track in e.tracks))
     names = listed((each.name for each in hurt), "and")
     return _new_round(table, deed, [f"Not rested since the last fight: {names}."] * bool(names))
@@ -174,12 +194,13 @@ def _field(table: Table, deed: Deed) -> Happening:
 
 def _as(table: Table, deed: Deed) -> Happening:
     fighter = table.find(deed["who"])
-    was, body = fighter.condition, fighter.seat.member.role.body
-    fighter.put("as", deed["name"])
-    title = title_of(body, fighter.stance).replace(body.name, fighter.name, 1)
-    health = f"Health {show_number(was.health)} → {show_number(fighter.condition.health)}."
-    is_same = was.health == fighter.condition.health
-    return Happening(f"Now {title}" + ", unchanged" * (fighter.stance is body), [health] * (not is_same))
+    was, body = fighter.stance, fighter.seat.member.role.body
+    fighter.stand_as(deed["name"])
+    now = title_of(body, fighter.stance).removeprefix(body.name)
+    return Happening(
+        fighter.name + (f" is now{now}".replace(" as ", " ", 1) if now else f" leaves {was.name}"),
+        [_health_text(fighter)],
+    )
 
 
 def _initiative(table: Table, deed: Deed) -> Happening:
@@ -213,14 +234,13 @@ def _call_in(table: Table, deed: Deed) -> Happening:
 
 
 def _hide(table: Table, deed: Deed) -> Happening:
-    first = table.find(deed["who"])
-    first.put("hidden", is_hidden := not first.get("hidden", of_row=True), of_row=True)
-    return Happening(f"{first.seat.member.name} is {'hidden from' if is_hidden else 'shown to'} the players")
+    fighter = table.find(deed["who"])
+    fighter.put("hidden", is_hidden := not fighter.get("hidden"))
+    return Happening(f"{fighter.name} is {'hidden from' if is_hidden else 'shown to'} the players")
 
 
 def _rest(table: Table, deed: Deed) -> Happening:
-    forms = {f"{each.id} as" for each in table.everyone}
-    for key in table.values.keys() - forms:
+    for key in [each for each in table.values if not each.endswith(" as")]:
         table.put(key, None)
     return Happening("Everything is restored")
 

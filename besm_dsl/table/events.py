@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple, TypedDict
 
+from besm_dsl.base.names import listed
 from besm_dsl.base.numbers import counted, show_number
 from besm_dsl.play.combat import Condition
 from besm_dsl.rules import vocabulary
@@ -10,7 +11,7 @@ from besm_dsl.table.state import Combatant
 
 
 class Deed(TypedDict, total=False):
-    """Numbers come as they were typed. `dice`, `verdicts` and `damage` are by the id of a fighter."""
+    """Numbers come as they were typed. The last four are by the id of a fighter."""
 
     do: Literal[
         "start", "round", "pass", "use", "hit", "lose", "heal", "mark", "as", "initiative",
@@ -28,6 +29,7 @@ class Deed(TypedDict, total=False):
     cases: list[str]
     dice: dict[str, str]  # what the dice that count add up to
     verdicts: dict[str, Literal["", "hit", "miss"]]
+    hits: dict[str, str]  # how many land, in place of what the dice say
     damage: dict[str, str]  # the Health that is lost, in place of what the rules say
 
 
@@ -37,6 +39,7 @@ class Rolled(NamedTuple):
     dice: list[int]  # empty where their total was typed
     kept: list[int]
     natural: int
+    how: str  # such as "3 dice, and the best two count"
     bonus: str  # such as "+4", where it is added to the dice
     total: str
     success: bool | None
@@ -71,9 +74,16 @@ def differences(fighter: Combatant, was: Condition) -> Iterator[str]:
     ]:
         yield f"{fighter.name}: {', '.join(said)}."
     if now.health <= 0 < was.health:
-        yield f"{fighter.name} falls."
+        yield f"{fighter.stance.name} is wrecked." if fighter.occupant else f"{fighter.name} falls."
     elif was.health <= 0 < now.health:
         yield f"{fighter.name} is up again."
+    elif (
+        health
+        and now.health <= (health.max.number or 0) / 2 < was.health
+        and fighter.others
+        and fighter.is_npc
+    ):
+        yield f"{fighter.name} is at half Health or less, and could become {listed(fighter.others)}."
     if now.is_shocked > was.is_shocked:
         yield f"That reaches Shock, which costs {fighter.name} an action."
     for damage, rounds in now.lingering[len(was.lingering) :] if now.health > 0 else ():

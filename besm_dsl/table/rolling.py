@@ -24,13 +24,19 @@ from besm_dsl.table.events import Deed, Happening, Rolled, differences
 from besm_dsl.table.state import Affliction, Combatant, Table
 from besm_dsl.view.phrases import joined
 
+_MOST_HITS = 100
+
 
 def used(table: Table, deed: Deed) -> Happening:
     user = table.find(deed["who"])
     move = next((each for each in user.moves if each.title == deed["name"]), None)
     if move is None:
         raise Refusal(f"{user.name} no longer has {deed['name']}.")
-    targets = [table.find(each) for each in dict.fromkeys(deed.get("targets", ())) if each != user.id]
+    targets = [
+        table.find(each) for each in dict.fromkeys(deed.get("targets", ())) if each != user.id or move.heals
+    ]
+    if user.is_down and table.seating.has_turns:
+        raise Refusal(f"{user.name} is down. Heal them first, if they are to act.")
     title = f"{user.name}: {move.title}" + f" on {', '.join(each.name for each in targets)}" * bool(targets)
     cost, attempt = move.cost_to(user.actor), move.attempt and _as_made(move.attempt, user, deed)
     _require_means(user, move, cost)
@@ -51,6 +57,10 @@ def used(table: Table, deed: Deed) -> Happening:
         event.lines.extend(
             [move.power.does] * bool(move.power.does) if move.power and move.heading == "Powers" else ()
         )
+    for target in targets if move.heals else ():
+        before = target.condition
+        target.become(before._replace(health=before.health + move.heals))
+        event.lines.extend(differences(target, before) if target is not user else ())
     return event._replace(title=title, lines=[*lines, *event.lines, *differences(user, was)])
 
 
@@ -125,12 +135,14 @@ def _rolled(fighter: Combatant, attempt: Attempt, thrown: Throw) -> Rolled:
     aim += aim and (" or less" if thrown.bonus is None else " or more")
     aim += "" if thrown.chance is None else f" ({dice.show_chance(thrown.chance)})"
     edge = counted(abs(attempt.edge), "edge" if attempt.edge > 0 else "obstacle") * bool(attempt.edge)
+    count = dice.dice_rolled(attempt.edge)
     return Rolled(
         fighter.id,
         f"{fighter.name}: {attempt.name}",
         thrown.dice,
         thrown.kept,
         sum(thrown.kept),
+        f"{count} dice, and the {'best' if attempt.edge > 0 else 'worst'} two count" * bool(attempt.edge),
         "" if thrown.bonus is None else show_signed(thrown.bonus),
         show_number(thrown.total),
         thrown.success,
@@ -149,7 +161,7 @@ def _alone(user: Combatant, attempt: Attempt, targets: list[Combatant], deed: De
     """Make a roll that harms nobody by itself: a check, a power, or an attack on one who is not here."""
     own = _Dice(user, deed)
     takes_target = user.actor.edition.high_is_good and attempt.base != vocabulary.INITIATIVE
-    if not (attempt.power and targets):
+    if not (attempt.power and targets) or vocabulary.HEALS in attempt.power.values:
         thrown = own.throw(attempt, whole_number(deed.get("needs", "")) if takes_target else None)
         lines = list(_misfire(user, attempt, thrown))
         if attempt.attack and thrown.success is not False:
@@ -188,6 +200,8 @@ def _strike(user: Combatant, attempt: Attempt, targets: list[Combatant], deed: D
         misses.append(_why(exchange, total, answer))
         if verdict := deed.get("verdicts", {}).get(target.id):
             rulings[place] = contest.blow(total, sum(answer.kept)) or Blow(1) if verdict == "hit" else None
+        if landed := whole_number(deed.get("hits", {}).get(target.id, "")):
+            rulings[place] = Blow(min(landed, _MOST_HITS))
     after, hits = step(state, Strike(0, total, aims, rulings))
     user.become(after[0])
     lines = list(_misfire(user, attempt, thrown))
@@ -207,6 +221,9 @@ def _strike(user: Combatant, attempt: Attempt, targets: list[Combatant], deed: D
             wound(target, ruled)
             lines.append(f"The GM makes the damage {ruled}.")
         lines += differences(target, state[place])
+        if hit and (name := str(attempt.attack.values.get(vocabulary.INFLICTS, ""))) and not target.is_down:
+            target.afflict([*(each for each in target.afflictions if each.name != name), Affliction(name)])
+            lines.append(f"{target.name} is {name}.")
     if hits:
         lines += [CRITICAL] * (not exchanges[0].contest().needs_defence(total) and not rulings)
         lines += (
@@ -233,6 +250,13 @@ def _why(exchange: Exchange, total: int, answer: Throw) -> str:
 
 def wounds_of(hit: Landing, exchange: Exchange) -> Iterator[str]:
     yield from (f"Damage {wound_text(each, exchange.times)}." for each in hit.wounds)
+    for name, has, times, change in (
+        ("a force field", exchange.defender.field, vocabulary.FIELD_TIMES, vocabulary.FIELD_CHANGE),
+        ("armor", exchange.armor > 0, vocabulary.ARMOR_TIMES, vocabulary.ARMOR_CHANGE),
+    ):
+        factor, more = number_in(exchange.attack.values, times, 1), exchange.number(change)
+        if has and (counts := joined((f"x {factor}" * (factor != 1), show_signed(more) * bool(more)), ", ")):
+            yield f"Against {exchange.attack.name}, {name} counts {counts}."
     for key in (vocabulary.ARMOR, vocabulary.DAMAGE_TAKEN_TIMES):
         yield from (f"Counted: {case_text(key, each)}." for each in exchange.met.get(key, ()))
 

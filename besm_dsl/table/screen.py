@@ -38,7 +38,6 @@ class Turn(NamedTuple):
     is_foe: bool
     initiative: str
     awaited: str  # such as "from round 3", until it has come
-    is_hidden: bool
     faces: list[Face]
 
 
@@ -59,6 +58,7 @@ class MoveButton(NamedTuple):
     about: str
     most_targets: int  # with none, it is rolled at once
     is_spent: bool
+    is_for_friends: bool
 
 
 class Named(NamedTuple):
@@ -102,7 +102,7 @@ class Screen(NamedTuple):
     current: str  # the id of the one whose turn it is; empty when all have acted
     outcome: str
     card: Card | None
-    public: list[list[Glimpse]]  # in the order of the turns
+    public: list[Glimpse]  # in the order of the turns
     trouble: str = ""
 
 
@@ -113,27 +113,30 @@ def screen_of(table: Table, chosen: str) -> Screen:
     faces = {each.id: _face(each) for each in everyone}
     present = [each for each in everyone if each.has_come]
     current = next((each for each in present if has_turns and each.may_act), None)
-    shown = next((each for each in everyone if each.id == chosen), current or next(iter(everyone), None))
+    usual = current or next((each for each in everyone if not faces[each.id].is_down), None)
+    shown = next((each for each in everyone if each.id == chosen), usual or next(iter(everyone), None))
     standing = {each.side for each in everyone if not faces[each.id].is_down}
     outcome = (
         "Every foe is down." if FOES not in standing else "Every ally is down." * (ALLIES not in standing)
     )
-    seen = [row for row in order if has_turns and row[0].has_come and not row[0].get("hidden", of_row=True)]
+    seen = [each for each in present if has_turns and not each.get("hidden")]
     return Screen(
         table.round,
         [_turn(row, [faces[each.id] for each in row]) for row in order],
         current.id if current else "",
         outcome * has_turns,
         _card(shown) if shown else None,
-        [[_glimpse(each, faces[each.id], each is current) for each in row] for row in seen],
+        [_glimpse(each, faces[each.id], each is current) for each in seen],
     )
 
 
 def _face(fighter: Combatant) -> Face:
     track = fighter.track(vocabulary.HEALTH)
     left, full = (fighter.left(track), track.max.number or 1) if track else (1, 1)
-    tags = ["Shock"] * bool(fighter.get("shock")) + list(map(_affliction_text, fighter.afflictions))
-    tags += (f"{damage:g} a round, {int(rounds)} more" for damage, rounds in fighter.get("lingering") or ())
+    tags = ["Shock"] * bool(fighter.get("shock"))
+    tags += (with_aside(each.name, str(each.rounds or "")) for each in fighter.afflictions)
+    tags += (f"{damage:.3g} a round ({int(rounds)})" for damage, rounds in fighter.get("lingering") or ())
+    tags = ["hidden"] * bool(fighter.get("hidden")) + tags * (left > 0)
     health, share = show_number(left) if track else "", max(0, float(left / full))
     return Face(
         fighter.id,
@@ -166,7 +169,6 @@ def _turn(row: list[Combatant], faces: list[Face]) -> Turn:
         member.side == FOES,
         "" if initiative is None else show_number(initiative),
         "" if first.has_come else f"from round {member.from_round}",
-        bool(first.get("hidden", of_row=True)),
         faces,
     )
 
@@ -212,7 +214,7 @@ def _card(fighter: Combatant) -> Card:
         gauges,
         _gauge("", field.name, fighter.field_left, full, True) if field and full > 0 else None,
         not fighter.get("field off"),
-        bool(fighter.get("hidden", of_row=True)),
+        bool(fighter.get("hidden")),
         [Named(each.name, _affliction_text(each)) for each in fighter.afflictions],
         list(dict.fromkeys(suggestions)),
         [_button(fighter, each) for each in fighter.moves],
@@ -227,7 +229,9 @@ def _gauge(id: str, name: str, left: Number, full: Number, is_count: bool) -> Ga
 
 def _facts(fighter: Combatant) -> Iterator[str]:
     actor = fighter.actor
-    if fighter.table.seating.has_turns:
+    if fighter.is_down:
+        yield "Down"
+    elif fighter.table.seating.has_turns:
         left = 0 if fighter.get("has acted") else max(0, fighter.actions_left)
         yield f"{left} of {counted(actor.actions, 'action')} left" + ", after Shock" * bool(
             fighter.get("shock")
@@ -237,6 +241,8 @@ def _facts(fighter: Combatant) -> Iterator[str]:
         yield counted(actor.actions, "action") * (actor.actions > 1)
     shown = (actor.value(key) for key in (vocabulary.DCV, vocabulary.ARMOR, vocabulary.SHOCK))
     yield from (f"{each.name} {each.figure}" for each in shown if each and each.figure.value)
+    if actor.force_field and not fighter.get("field off"):
+        yield f"{actor.force_field.name} {show_number(fighter.field_left)}"
     others = (each for each in actor.protections if each is not actor.force_field)
     yield from (joined((f"{each.name} stops {each.stops}", each.when), " ") for each in others)
 
@@ -250,8 +256,12 @@ def _button(fighter: Combatant, move: Move) -> MoveButton:
     about += [f"readied {now.prepared} of {cost.preparation}"] * bool(cost.preparation)
     most = 1 + max(0, int(number_in(attack.values, vocabulary.EXTRA_TARGETS))) if attack else 0
     about += [f"up to {most} targets"] * (most > 1)
-    about += (each.name for each in (attack.options if attack else ()) if not each.counts_in_fight)
-    is_aimed = bool(attack or (move.attempt and move.heading == "Powers")) and fighter.table.seating.has_turns
+    about += (each.name for each in (attack.options if attack else ()) if not each.detail)
+    about += [f"heals {show_number(move.heals)}"] * bool(move.heals)
+    is_aimed = (
+        bool(attack or move.heals or (move.attempt and move.heading == "Powers"))
+        and fighter.table.seating.has_turns
+    )
     return MoveButton(
         move.heading,
         move.title,
@@ -259,4 +269,5 @@ def _button(fighter: Combatant, move: Move) -> MoveButton:
         joined(about, ", "),
         max(1, most) * is_aimed,
         not cost.is_affordable(now),
+        bool(move.heals),
     )

@@ -30,6 +30,7 @@ class Seat(NamedTuple):
     row: str  # the id of the first of its line, with whom it shares a turn
 
     def key_of(self, track: str) -> str:
+        """Give the key of a track. That of an actor, after a `#`, starts the keys of all else about it."""
         role = self.member.role
         return f"{self.home}|{mark_id(role.sheet, role.has_company, track, self.head)}"
 
@@ -54,8 +55,9 @@ class Seating:
 
     @cached_property
     def first_stances(self) -> dict[str, Actor]:
-        """As whom each row starts a fight."""
-        return {row[0].row: each for row, each in zip(self.rows, strongest(self.members), strict=True)}
+        """As whom each row starts a fight. An NPC keeps its other forms for when the GM wants them."""
+        best = zip(self.rows, self.members, strongest(self.members), strict=True)
+        return {row[0].row: actor if e.role.is_players else e.stance or e.role.body for row, e, actor in best}
 
     def stances_of(self, seat: Seat) -> dict[str, Actor]:
         return self._stances[seat.row]

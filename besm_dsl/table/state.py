@@ -5,7 +5,7 @@ Only losses are stored, and never a figure of a sheet, so an edit in the middle 
 
 from collections.abc import Mapping
 from fractions import Fraction
-from math import isclose
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from besm_dsl.base.names import match_key
@@ -41,9 +41,8 @@ def scale_of(sheet: Sheet, track: Track) -> float:
 
 
 def _exact(stored: float) -> Number:
-    """A hit may leave a half or a quarter. Any other fraction comes from a change of form, and is rounded."""
-    quarters = round(stored * 4)
-    return Fraction(quarters, 4) if quarters % 4 and isclose(quarters, stored * 4) else round(stored)
+    number = round(stored) if stored % 1 == 0 else Fraction(stored).limit_denominator(100)
+    return int(number) if number.denominator == 1 else number
 
 
 class Table:
@@ -83,6 +82,7 @@ class Combatant:
     def __init__(self, seat: Seat, table: Table) -> None:
         self.seat, self.table = seat, table
         self.id, self.name, self.side = seat.id, seat.name, seat.member.side
+        self.is_npc = not seat.member.role.is_players
 
     def get(self, what: str, *, of_row: bool = False) -> Any:
         return self.table.values.get(f"{self.seat.row if of_row else self.id} {what}")
@@ -90,12 +90,44 @@ class Combatant:
     def put(self, what: str, value: object, *, of_row: bool = False) -> None:
         self.table.put(f"{self.seat.row if of_row else self.id} {what}", value)
 
-    @property
+    @cached_property
     def stance(self) -> Actor:
-        member = self.seat.member
-        return (
-            self.table.seating.stances_of(self.seat).get(self.get("as")) or member.stance or member.role.body
+        member, stances = self.seat.member, self.table.seating.stances_of(self.seat).values()
+        chosen = (each for each in stances if self.table.values.get(self._key_as(each.id)))
+        return next(chosen, member.stance or member.role.body)
+
+    def stand_as(self, id: str) -> None:
+        stances = self.table.seating.stances_of(self.seat)
+        self.stance = stances.get(id, self.stance)
+        for each in stances:
+            self.table.put(self._key_as(each), each == self.stance.id)
+
+    @property
+    def others(self) -> list[str]:
+        """The names of the forms and vehicles that it could take from where it stands."""
+        return [
+            e.name for e in self.table.seating.stances_of(self.seat).values() if e.owner == self.stance.id
+        ]
+
+    def _key_as(self, id: str) -> str:
+        return f"#{self.seat.key_of(id)} as"
+
+    @property
+    def occupant(self) -> Actor | None:
+        """The one inside, where the Health at stake is a vehicle's."""
+        stances, health, inner = (
+            self.table.seating.stances_of(self.seat),
+            self.track(vocabulary.HEALTH),
+            self.stance,
         )
+        while (
+            health
+            and inner.owner in stances
+            and health.id in {each.id for each in inner.tracks if each.kind == "value"}
+        ):
+            inner = stances[inner.owner]
+        is_apart = health and health.id not in {each.id for each in inner.tracks if each.kind == "value"}
+        return inner if is_apart else None
 
     @property
     def afflictions(self) -> list[Affliction]:
@@ -168,12 +200,13 @@ class Combatant:
         full, mark = track.max.number or 0, self.table.values.get(self.seat.key_of(track.id))
         if not mark:
             return full
-        spent = mark * scale_of(self.seat.member.role.sheet, track)
-        # A change of form fells nobody.
-        return full - _exact(spent) or int(spent < full and not isclose(spent, full))
+        spent = _exact(mark * scale_of(self.seat.member.role.sheet, track))
+        # Some hits leave fractions. One that only comes from a change of form is rounded, and fells nobody.
+        return full - spent if self.get("fractions") else full - round(spent) or int(spent < full)
 
     def leave(self, track: Track, left: Number) -> None:
         if left != self.left(track):
+            self.put("fractions", self.get("fractions") or left.denominator > 1)
             spent = max(0, (track.max.number or 0) - left) / scale_of(self.seat.member.role.sheet, track)
             self.table.put(self.seat.key_of(track.id), spent)
 

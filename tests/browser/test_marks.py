@@ -67,13 +67,11 @@ def test_marks_follow_what_is_renamed_and_stay_off_what_takes_the_place_of_somet
     tracks = {
         f"@{each['id']}" for card in cards_of(SHEET) for each in card["gauges"] if "kestrel" in each["id"]
     }
-    assert (
-        File(SHEET).moved_marks(File(renamed).folder)
-        == {e: e.replace("kestrel", "osprey") for e in tracks}
-        != {}
-    )
+    fight = {"npcs/e.besm": 'encounter: E\nallies: Rei (in "Kestrel")\nfoes: Ogre'}
+    moved = File(SHEET, fight).moved_marks(File(renamed, fight).folder)
+    assert moved["ids"].items() > {e: e.replace("kestrel", "osprey") for e in tracks}.items() and tracks
+    assert moved["texts"] == {"npcs/e.besm": fight["npcs/e.besm"].replace("Kestrel", "Osprey")}
 
     without = "\n".join(line for line in SHEET.split("\n") if "Kestrel" not in line)
-    assert (
-        File(SHEET).moved_marks(File(without).folder) == File(without).moved_marks(File(renamed).folder) == {}
-    )
+    for before, after in ((SHEET, without), (without, renamed)):
+        assert File(before).moved_marks(File(after).folder)["ids"] == {}

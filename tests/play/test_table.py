@@ -86,6 +86,7 @@ def test_any_result_can_be_overruled():
         ({"verdicts": {"Foe": "hit"}}, "44"),
         ({"verdicts": {"Foe": "hit"}, "cases": ["against silver"]}, "28"),
         ({"damage": {"Foe": 7}}, "53"),
+        ({"hits": {"Foe": 3}}, "12"),
         ({"modifier": 2}, "44"),
     ):
         table.state = start
@@ -113,7 +114,7 @@ def test_the_players_see_words_and_nothing_hidden():
     table.do("hide", "Wolf")
 
     def seen():
-        return {each["name"]: each["state"] for row in table.screen()["public"] for each in row}
+        return {each["name"]: each["state"] for each in table.screen()["public"]}
 
     assert seen() == {"Aya": "Unhurt (60)", "Foe": "Badly hurt"}
     assert table.do("round")["lines"] == ["Ogre joins the fight. late"]
@@ -160,6 +161,41 @@ def test_an_edit_in_mid_fight_shows_at_once_and_loses_no_damage():
         "80",
     ]
     assert "Flihgt" in table.screen()["trouble"]
+
+
+def test_a_pilot_fights_on_without_a_wreck_and_does_not_start_in_one():
+    table = fight(
+        "besm4",
+        'Item "Tank" { Capacity 1, Armour 6, Weapon 6 "Gun", Alternate Form 1 "Jet" { Flight 1 } }',
+        "",
+    )
+    table.do("as", "Aya", name=table.card("Aya")["stances"][-1]["id"])
+    assert table.do("lose", "", "Aya", amount="30")["lines"][1:] == [
+        "Jet is wrecked.",
+        "Aya fights on without Jet. Aya has 60 of 60 Health.",
+    ]
+    table.state = {key: each for key, each in table.state.items() if key.startswith("aya.besm|")}
+    table.do("start")
+    assert (table.card("Aya")["stance"], table.screen()["outcome"]) == ("self", "")
+
+
+def test_a_boss_keeps_its_other_form_until_the_gm_wants_it_and_the_fallen_do_not_act():
+    table = fight("besm4", "", 'Alternate Form 2 "Wyrm" { Tough 6 }')
+    assert "could become Wyrm" in table.do("lose", "", "Foe", amount="30")["lines"][1]
+    table.do("lose", "", "Foe", amount="30")
+    with pytest.raises(ValueError, match="Foe is down"):
+        table.strike("Foe", "Unarmed", "Aya", 7, 7)
+    assert (table.card()["name"], table.screen()["outcome"]) == ("Aya", "Every foe is down.")
+
+
+def test_what_changes_a_hit_is_said_and_healing_heals():
+    table = fight("besm4", 'Healing 3, Weapon 5 "Net" (penetrating, tangle, continuing)', "Armour 3")
+    # Level 2 x 5 + ACV 6, against armour of 15 - 10. A fifth of the 16 lingers.
+    lines = table.strike("Aya", "Net", "Foe", 12, 2)
+    assert {"Damage 16 - armor 5 = 11.", "Against Net, armor counts -10.", "Foe is Tangled."} <= set(lines)
+    table.do("round")
+    assert table.left("Foe")["Health"] == "45.8"
+    assert table.do("use", "Aya", "Foe", name="Healing")["lines"][-1] == "Foe: Health 45.8 → 60."
 
 
 def test_play_offers_every_figure_that_the_sheet_has():
@@ -214,7 +250,7 @@ def test_any_taps_on_any_characters_are_answered_and_can_be_undone(edition, seed
         try:
             changes = table.do(do, who, other, seed=turn, **more)["changes"]
         except ValueError as refusal:
-            assert "has no" in str(refusal)
+            assert "has no" in str(refusal) or "is down" in str(refusal)
             continue
         undone = table.state | {key: before.get(key) for key in changes}
         assert Tabletop(table.file, undone).screen() == seen

@@ -62,8 +62,9 @@ def render_encounter(
 
 
 def _panels(member: Member, view: SheetView) -> list[Panel]:
-    """Give the one that it is told to fight as, or else all that it may."""
-    ids = [member.stance.id] if member.stance else [each.id for each in member.role.stances]
+    """Give the form or vehicle that it starts in, or else all that it may be."""
+    stance, (body, *_) = member.stance, (every := member.role.stances)
+    ids = [each.id for each in ([stance] if stance and stance is not body else every)]
     return [each for each in (view.main, *view.panels) if each.id in ids]
 
 

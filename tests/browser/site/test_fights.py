@@ -75,7 +75,7 @@ def test_a_fight_from_its_making_to_the_partys_rest(visit, phone):
     expect(face(gm, "Aya")).to_contain_text("120")
     gm.page.reload()
     gm.press("Undo")
-    expect(face(gm, "Goblin 2: 25")).to_be_visible()
+    expect(face(gm, "Goblin 2 25")).to_be_visible()
     gm.press("Redo", "Redo", "More for this fight", "Skip to the next round")
     expect(players).to_contain_text("Ogre Unhurt")
 
@@ -88,10 +88,18 @@ def test_a_fight_from_its_making_to_the_partys_rest(visit, phone):
     encounter(gm, "Wolf")
     gm.press("Fight", "Start the fight")
     gm.sees("Not rested since the last fight: Mei.")
-    gm.press("Back", "The party rests", starting("Encounter 1"))
-    gm.sees("Round 2")
-    expect(face(gm, "Mei")).to_contain_text("96")
-    expect(face(gm, "Goblin 2: down")).to_be_visible()
+    harm(gm, "10", "Direct", "Mei")
+
+    # A wound is the same in every fight, and undoing one leaves the other.
+    gm.press("Back", starting("Encounter 1"))
+    expect(face(gm, "Mei")).to_contain_text("86")
+    gm.press("Undo", "Undo")
+    expect(face(gm, "Mei")).to_contain_text("115")
+    gm.press("Back", "The party rests", "Mei", starting("Edit Alternate Form"))
+    gm.page.get_by_role("dialog").get_by_role("textbox").first.fill("Ogress")
+    gm.press("Done", "Back", starting("Encounter 1"))
+    expect(face(gm, "Mei")).to_have_text("Mei as Ogress · has acted125")
+    expect(face(gm, "Goblin 2 down")).to_be_visible()
 
 
 def test_the_keys_run_a_round(visit):
@@ -99,9 +107,10 @@ def test_the_keys_run_a_round(visit):
     gm.open(("a.besm", f"encounter: A\nallies: Aya\nfoes: Ogre\nnpc: Aya\nrules: besm4\n{STATS}"))
     gm.press("Fight", "Start the fight")
     for key, then in (("1", "at whom?"), ("1", "has acted"), ("n", "Next round"), ("n", "Round 2")):
-        gm.sees("of 1 action left")
+        gm.sees("action left")
         gm.page.keyboard.press(key)
         gm.sees(then)
+        expect(gm.page.get_by_role("dialog")).to_have_count(int(then == "at whom?"))
     gm.page.keyboard.press("Control+z")
     expect(gm.find("heading", "Round 1")).to_be_visible()
 

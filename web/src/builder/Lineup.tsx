@@ -77,7 +77,7 @@ export function Lineup() {
 
 const captionOf = ({ stance, stances, from_round, note, caption }: LineupRow) =>
   [
-    stances.length > 0 && (stance ? `as ${stances.find(({ value }) => value === stance)?.title}` : "as its strongest"),
+    stances.length > 0 && `as ${stances.find(({ value }) => value === stance)?.title}`,
     from_round > 1 && `from round ${from_round}`,
     note || caption,
   ]

@@ -75,7 +75,13 @@ function Mending({ problem, within, onLeave }: { problem: Problem } & Omit<Props
     else reveal(fieldKey(spot.address, spot.field));
   };
   const canShow = within !== "drawer" && (row ?? (within && spot.field));
-  const isStuck = mends?.length === 0 && !isStale && !row && !spot.field && !problem.remedies.length;
+  const isStuck =
+    mends?.length === 0 &&
+    !isStale &&
+    !row &&
+    !spot.field &&
+    !problem.remedies.length &&
+    !(advice && look.page?.kind === "encounter");
   return (
     <li ref={ref} class={problem.is_error ? "error" : "warning"}>
       <p>

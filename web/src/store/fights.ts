@@ -32,18 +32,28 @@ export const partyOf = (file: Kept) => filesBeside(file).filter(({ summary }) =>
 const sharersOf = (file: Kept): [Kept, string][] =>
   isEncounter(file) ? partyOf(file).map((sheet) => [sheet, `${sheet.path}|`]) : [[file, "|"]];
 
-/** The wounds that the sheets have now. */
+/** The wounds that the sheets have now. They are the same in every fight. */
 export const marksFor = (file: Kept): State =>
   Object.fromEntries(
     sharersOf(file).flatMap(([{ spent = {} }, start]) => Object.entries(spent).map(([id, n]) => [start + id, n])),
   );
 
-/** An encounter keeps its own copy of the party's wounds, so that it can be paused while another is fought. */
-export const stateOf = (file: Kept): State =>
-  isEncounter(file) ? fightOf(file).state : { ...fightOf(file).state, ...marksFor(file) };
+export const stateOf = (file: Kept): State => ({ ...fightOf(file).state, ...marksFor(file) });
+
+const isMark = (file: Kept, key: string) => sharersOf(file).some(([, start]) => key.startsWith(start));
 
 const withChanges = (values: State, changes: State): State =>
   Object.fromEntries(Object.entries({ ...values, ...changes }).filter(([, value]) => value !== null));
+
+/** Give the changes from one side of an event to the other. A wound from another fight since then stays. */
+function crossing(file: Kept, from: State, to: State): State {
+  const now = marksFor(file);
+  const mark = (key: string) =>
+    (now[key] ?? null) === from[key]
+      ? to[key]
+      : Math.max(0, Number(now[key] ?? 0) + Number(to[key]) - Number(from[key])) || null;
+  return Object.fromEntries(Object.keys(to).map((key) => [key, isMark(file, key) ? mark(key) : to[key]]));
+}
 
 function put(file: Kept, fight: Fight, changes: State) {
   const marks = sharersOf(file).flatMap(([sheet, start]): [string, Partial<Kept>][] => {
@@ -53,37 +63,44 @@ function put(file: Kept, fight: Fight, changes: State) {
     const spent = withChanges(sheet.spent ?? {}, Object.fromEntries(own) as State) as Kept["spent"];
     return own.length ? [[sheet.id, { spent }]] : [];
   });
-  const kept = Object.entries(changes).filter(([key]) => !key.startsWith("|"));
+  const starts = sharersOf(file).map(([, start]) => start);
+  const kept = Object.entries(changes).filter(([key]) => !starts.some((start) => key.startsWith(start)));
   keepAll([...marks, [file.id, { fight: { ...fight, state: withChanges(fight.state, Object.fromEntries(kept)) } }]]);
 }
 
-/** Add to the log, after its first `done` events. `state` is what those left. */
-export function record(file: Kept, state: State, done: number, deed: Deed, happening: Happening) {
-  const { title, lines, changes, ...rest } = happening;
-  const before = Object.fromEntries(Object.keys(changes).map((key) => [key, state[key] ?? null]));
-  const fight = fightOf(file);
-  const log = [...fight.log.slice(0, done), { title, lines, changes, before, whole: { ...rest, deed } }].slice(
-    -MOST_EVENTS,
-  );
-  const old = log.at(-MOST_WHOLE - 1);
-  if (old) log[log.length - MOST_WHOLE - 1] = { ...old, whole: undefined };
-  const replaced = done < fight.done ? fight.log[done]?.before : {};
-  const isTurnOver = isEncounter(file) && ["use", "pass", "round", "start"].includes(deed.do ?? "");
-  const chosen = isTurnOver ? undefined : fight.chosen;
-  const own = deed.do === "start" ? state : fight.state;
-  put(file, { state: own, log, done: log.length, chosen }, { ...replaced, ...changes });
+function undoingLast(file: Kept): State {
+  const { log, done } = fightOf(file);
+  return crossing(file, log[done - 1]?.changes ?? {}, log[done - 1]?.before ?? {});
 }
 
-export function stateBeforeLast(file: Kept): State {
-  const { log, done } = fightOf(file);
-  return withChanges(stateOf(file), log[done - 1]?.before ?? {});
+/** Give the state that a deed starts from. With `replacesLast`, it is done in place of the last event. */
+export const stateFor = (file: Kept, deed: Deed, replacesLast: boolean) =>
+  deed.do === "start" ? marksFor(file) : withChanges(stateOf(file), replacesLast ? undoingLast(file) : {});
+
+export function record(file: Kept, deed: Deed, replacesLast: boolean, happening: Happening) {
+  const { title, lines, changes, ...rest } = happening;
+  const state = stateFor(file, deed, replacesLast);
+  const before = Object.fromEntries(Object.keys(changes).map((key) => [key, state[key] ?? null]));
+  const fight = deed.do === "start" ? NO_FIGHT : fightOf(file);
+  const earlier = fight.log.slice(0, fight.done - Number(replacesLast)).slice(1 - MOST_EVENTS);
+  const log = [...earlier, { title, lines, changes, before, whole: { ...rest, deed } }];
+  const old = log.at(-MOST_WHOLE - 1);
+  if (old) log[log.length - MOST_WHOLE - 1] = { ...old, whole: undefined };
+  const isTurnOver = isEncounter(file) && ["use", "pass", "round"].includes(deed.do ?? "");
+  const now = { ...fight, log, done: log.length, chosen: isTurnOver ? undefined : fight.chosen };
+  put(file, now, { ...(replacesLast && undoingLast(file)), ...changes });
 }
 
 /** Undo, or with 1, redo. */
 export function stepLog(file: Kept, by: -1 | 1) {
   const fight = fightOf(file);
   const event = fight.log[fight.done + Math.min(by, 0)];
-  if (event) put(file, { ...fight, done: fight.done + by }, by < 0 ? event.before : event.changes);
+  if (event)
+    put(
+      file,
+      { ...fight, done: fight.done + by },
+      by < 0 ? undoingLast(file) : crossing(file, event.before, event.changes),
+    );
 }
 
 /** Give the changes that keep a sheet's marks with its tracks, here and in every fight, as their ids change. */
@@ -92,8 +109,12 @@ export function withMovedMarks(asked: Kept, moves: Record<string, string>): [str
   const moved = <T>(values: Record<string, T>, ...starts: string[]) => {
     const keys = new Map(starts.flatMap((start) => Object.entries(moves).map(([a, b]) => [start + a, start + b])));
     const taken = new Set(keys.values());
-    const kept = Object.entries(values).filter(([key]) => !taken.has(key));
-    return Object.fromEntries(kept.map(([key, value]) => [keys.get(key) ?? key, value]));
+    // What is noted of an actor has a key that starts with its own.
+    const parted = Object.entries(values).map(([key, value]) => {
+      const [, mark = "", own = key, rest = ""] = /^(#)(.*\|\S*)( .*)$/.exec(key) ?? [];
+      return { own, key: mark + (keys.get(own) ?? own) + rest, value };
+    });
+    return Object.fromEntries(parted.filter(({ own }) => !taken.has(own)).map(({ key, value }) => [key, value]));
   };
   const fights = filesBeside(sheet).flatMap((file): [string, Partial<Kept>][] => {
     if (!file.fight || !(file.id === sheet.id || isEncounter(file))) return [];

@@ -1,5 +1,5 @@
 import { python, type Folder } from "../engine/python";
-import { withMovedMarks } from "./fights";
+import { isEncounter, withMovedMarks } from "./fights";
 import { filesBeside, folderNow } from "./folders";
 import { keep, keepAll, shelf, type Kept } from "./shelf";
 
@@ -9,9 +9,12 @@ let moving = Promise.resolve();
 export function moveMarks(file: Kept, before: Folder, after: Folder): Promise<void> {
   const move = async () => {
     const { spent = {} } = shelf.peek().get(file.id) ?? {};
-    if (!Object.values(spent).some(Boolean) && !filesBeside(file).some(({ fight }) => fight)) return;
-    const moves = await python.moved_marks(before, after);
-    if (Object.keys(moves).length && shelf.peek().has(file.id)) keepAll(withMovedMarks(file, moves));
+    if (!Object.values(spent).some(Boolean) && !filesBeside(file).some((each) => each.fight ?? isEncounter(each)))
+      return;
+    const { ids, texts } = await python.moved_marks(before, after);
+    if (Object.keys(ids).length && shelf.peek().has(file.id)) keepAll(withMovedMarks(file, ids));
+    for (const { id, path, text } of filesBeside(file))
+      if (path in texts && text === after.texts[path]) keep(id, { text: texts[path], changed: Date.now() });
   };
   // Each edit starts from the marks that the last one left.
   return (moving = moving.then(move, move));

@@ -5,6 +5,7 @@ import { Check, Chips, Stepper } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
 import { FormDialog } from "../ui/FormDialog";
 import { TextField } from "../ui/TextField";
+import { useAnswer } from "../ui/useAnswer";
 import { signed } from "./FighterCard";
 import type { Tabletop } from "./tabletop";
 
@@ -32,16 +33,23 @@ export function Aiming(props: {
   const side = (isOwn: boolean) =>
     present(screen)
       .filter(({ is_foe }) => (is_foe === own?.is_foe) === isOwn)
-      .flatMap(({ faces }) => faces.filter(({ id, is_down }) => !is_down && id !== screen.card?.id));
-  const [foes, friends] = [side(false), side(true)];
+      .flatMap(({ faces }) =>
+        faces.filter(({ id, is_down }) => move.is_for_friends || (!is_down && id !== screen.card?.id)),
+      );
+  const [likely, others] = [side(move.is_for_friends), side(!move.is_for_friends)];
   const aim = ({ id }: Face) => (several ? setSeveral(toggled(several, id, !several.includes(id))) : onAim([id]));
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => list.current?.querySelector("button")?.focus(), []);
   function onKey(event: KeyboardEvent) {
     const buttons = [...(list.current?.querySelectorAll("button") ?? [])];
     const step = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 }[event.key];
+    const numbered = buttons[Number(event.key) - 1];
     if (step) buttons[buttons.findIndex((each) => each === event.target) + step]?.focus();
-    else buttons[Number(event.key) - 1]?.click();
+    if (!numbered) return;
+    // The key must not also reach whatever comes next.
+    event.preventDefault();
+    event.stopPropagation();
+    numbered.click();
   }
   const target = (face: Face, index: number) => (
     <button
@@ -69,9 +77,9 @@ export function Aiming(props: {
   return (
     <Dialog title={`${move.title}: at whom?`} foot={foot} onClose={onClose}>
       <div class="targets" ref={list} onKeyDown={onKey}>
-        {foes.map(target)}
-        {friends.length > 0 && <small>On its own side</small>}
-        {friends.map((face, index) => target(face, foes.length + index))}
+        {likely.map(target)}
+        {others.length > 0 && <small>{move.is_for_friends ? "On the other side" : "On its own side"}</small>}
+        {others.map((face, index) => target(face, likely.length + index))}
       </div>
     </Dialog>
   );
@@ -81,17 +89,28 @@ export function Aiming(props: {
 export function Ruling({ table, screen, deed: first, isDone, onClose }: Props & { deed: Deed; isDone: boolean }) {
   const [deed, setDeed] = useState(first);
   const [whole] = useState(isDone ? table.last?.whole : undefined);
+  const rolls = useAnswer(async () => whole ?? table.preview(first), []).value?.rolls;
   const { who = "", targets = [], cases = [] } = deed;
-  const set = (part: "dice" | "verdicts" | "damage", id: string) => (text: string) =>
+  const set = (part: "dice" | "verdicts" | "hits" | "damage", id: string) => (text: string) =>
     setDeed({ ...deed, [part]: { ...deed[part], [id]: text } });
   const dice = (id: string, label: string) => (
     <TextField
       label={label}
       kind="number"
+      help={rolls?.find((roll) => roll.who === id)?.how}
       autofocus={id === who}
       placeholder={whole?.rolls.find((roll) => roll.who === id)?.natural.toString() ?? "roll for me"}
       value={deed.dice?.[id] ?? ""}
       onText={set("dice", id)}
+    />
+  );
+  const ruled = (part: "damage" | "hits", id: string, label: string) => (
+    <TextField
+      label={label}
+      kind="number"
+      placeholder="by the rules"
+      value={deed[part]?.[id] ?? ""}
+      onText={set(part, id)}
     />
   );
   const verdicts = [
@@ -115,15 +134,8 @@ export function Ruling({ table, screen, deed: first, isDone, onClose }: Props & 
             <fieldset key={id} class="ruling">
               <div class="pair">
                 {dice(id, `Dice of ${nameIn(screen, id)}`)}
-                {isDone && (
-                  <TextField
-                    label="Health lost"
-                    kind="number"
-                    placeholder="by the rules"
-                    value={deed.damage?.[id] ?? ""}
-                    onText={set("damage", id)}
-                  />
-                )}
+                {isDone && ruled("damage", id, "Health lost")}
+                {isDone && ruled("hits", id, "Hits that land")}
               </div>
               {isDone && (
                 <Chips

@@ -37,9 +37,13 @@ export const Order = ({ table, screen, onInitiative }: Props) => (
                 tags={turn.faces.flatMap(({ number, tags }) => tags.map((tag) => `${number}: ${tag}`))}
               />
               {turn.faces.map((face) => (
-                <button key={face.id} class="face" aria-label={`${face.name}: ${stateOf(face)}`} {...button(face)}>
-                  <small>{face.number}</small>
-                  <b>{face.is_down ? "✕" : face.health}</b>
+                <button key={face.id} class="face" {...button(face)}>
+                  <small>
+                    <span class="unseen">{turn.name} </span>
+                    {face.number}
+                  </small>{" "}
+                  <b aria-hidden={face.is_down}>{face.is_down ? "✕" : face.health}</b>
+                  <span class="unseen">{face.is_down ? "down" : face.has_acted && ", has acted"}</span>
                 </button>
               ))}
             </div>
@@ -59,11 +63,8 @@ export const Order = ({ table, screen, onInitiative }: Props) => (
   </ol>
 );
 
-const stateOf = ({ is_down, health, has_acted }: Face) =>
-  is_down ? "down" : health + (has_acted ? ", has acted" : "");
-
-const Words = ({ turn: { name, stance, awaited, is_hidden }, tags }: { turn: Turn; tags: string[] }) => (
+const Words = ({ turn: { name, stance, awaited }, tags }: { turn: Turn; tags: string[] }) => (
   <span class="words">
-    <b>{name}</b> <small>{[stance, awaited, is_hidden && "hidden", ...tags].filter(Boolean).join(" · ")}</small>
+    <b>{name}</b> <small>{[stance, awaited, ...tags].filter(Boolean).join(" · ")}</small>
   </span>
 );

@@ -21,7 +21,7 @@ type Asking =
   | { for: "log" | "menu" };
 
 const KEYS =
-  "N next · 1 to 9 an attack, then its target · ↑ ↓ a fighter · D damage · C condition · R rule on it · Ctrl+Z";
+  "N end a turn · 1 to 9 an attack, then its target · ↑ ↓ a fighter · D damage · C condition · R rule on it · Ctrl+Z";
 
 export function Play({ table }: { table: Tabletop }) {
   useEffect(table.follow, []);
@@ -63,6 +63,7 @@ function Running({ table, screen }: Props) {
   const close = () => ask(null);
   const next = () => send(current ? { do: "pass", who: current } : { do: "round" });
   const about = (what: "harm" | "condition") => ask({ for: what, who: card?.id ?? "" });
+  const harm = () => (hasTurns ? ask({ for: "harm", who: "" }) : about("harm"));
   const canRule = last?.whole && (last.whole.rolls.length > 0 || last.whole.cases.length > 0);
   const rule = () => canRule && last.whole && ask({ for: "ruling", deed: last.whole.deed });
 
@@ -84,7 +85,7 @@ function Running({ table, screen }: Props) {
     const neighbour = step && faces[faces.findIndex(({ id }) => id === card?.id) + step];
     if (move) return () => use(move);
     if (neighbour && hasTurns) return () => table.choose(neighbour.id);
-    return { n: hasTurns ? next : undefined, d: () => about("harm"), c: () => about("condition"), r: rule }[key];
+    return { n: hasTurns ? next : undefined, d: harm, c: () => about("condition"), r: rule }[key];
   });
 
   return (
@@ -93,12 +94,12 @@ function Running({ table, screen }: Props) {
       {hasTurns && (
         <div class="round">
           <h2>Round {screen.round}</h2>
-          <button onClick={() => about("harm")}>Damage</button>
+          <button onClick={harm}>Damage</button>
           <button aria-label="More for this fight" onClick={() => ask({ for: "menu" })}>
             ⋯
           </button>
           <button class="primary" onClick={next}>
-            {current ? "End turn" : "Next round"}
+            {current ? "End turn" : "Next round"} <small>{faces.find(({ id }) => id === current)?.name}</small>
           </button>
         </div>
       )}
@@ -181,6 +182,8 @@ function end({ session: { file } }: Tabletop) {
 }
 
 function Log({ table: { fight }, onClose }: { table: Tabletop; onClose: () => void }) {
+  const list = useRef<HTMLUListElement>(null);
+  useEffect(() => list.current?.lastElementChild?.scrollIntoView(), []);
   const events = fight.log.slice(0, fight.done).map((event, index) => (
     <li key={index}>
       <b>{event.title}</b>
@@ -195,8 +198,14 @@ function Log({ table: { fight }, onClose }: { table: Tabletop; onClose: () => vo
     </li>
   ));
   return (
-    <Dialog title="What happened, the latest first" onClose={onClose}>
-      {events.length ? <ul class="log">{events.reverse()}</ul> : <p>Nothing yet.</p>}
+    <Dialog title="What happened" onClose={onClose}>
+      {events.length ? (
+        <ul class="log" ref={list}>
+          {events}
+        </ul>
+      ) : (
+        <p>Nothing yet.</p>
+      )}
     </Dialog>
   );
 }

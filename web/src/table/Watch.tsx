@@ -7,7 +7,7 @@ export function Watch() {
     <main class="watch" aria-live="polite">
       <h1>{round ? `Round ${round}` : "No fight is under way"}</h1>
       <ol>
-        {order.flat().map(({ name, state, is_foe, is_current, is_down }, index) => (
+        {order.map(({ name, state, is_foe, is_current, is_down }, index) => (
           <li
             key={index}
             class={is_foe ? "foe" : undefined}

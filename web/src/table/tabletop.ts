@@ -2,7 +2,7 @@
 import { effect, signal } from "@preact/signals";
 import { python, type Deed, type Glimpse, type Screen } from "../engine/python";
 import type { Session } from "../session";
-import { fightOf, isEncounter, marksFor, partyOf, record, stateBeforeLast, stateOf, stepLog } from "../store/fights";
+import { fightOf, isEncounter, partyOf, record, stateFor, stateOf, stepLog } from "../store/fights";
 import { folderNow } from "../store/folders";
 import { refreshMarks } from "../store/marks";
 import { track } from "../store/pending";
@@ -11,7 +11,7 @@ import { keep, latest } from "../store/shelf";
 import { attempt, messageOf } from "../ui/notices";
 
 /** All that the players' window is told. */
-export const watched = remembered<{ round: number; order: Glimpse[][] }>("watched", { round: 0, order: [] });
+export const watched = remembered<{ round: number; order: Glimpse[] }>("watched", { round: 0, order: [] });
 export const usesRealDice = remembered("real dice", false);
 
 export class Tabletop {
@@ -69,13 +69,15 @@ export class Tabletop {
     this.inTurn(async () => {
       const file = latest(this.session.file);
       const [seed] = crypto.getRandomValues(new Uint32Array(1));
-      const [deed, isStart] = [{ seed, ...asked }, asked.do === "start"];
-      const state = isStart ? marksFor(file) : replacesLast ? stateBeforeLast(file) : stateOf(file);
-      const happening = await python.act(folderNow(file), state, deed);
-      record(latest(file), state, isStart ? 0 : fightOf(file).done - Number(replacesLast), deed, happening);
+      const deed = { seed, ...asked };
+      const happening = await python.act(folderNow(file), stateFor(file, deed, replacesLast), deed);
+      record(latest(file), deed, replacesLast, happening);
     });
 
-  /** The same, where nothing waits for the result. */
+  /** Say what would come of a deed, and keep none of it. */
+  preview = (deed: Deed) => python.act(folderNow(this.session.file), stateOf(this.session.file), deed);
+
+  /** Act, where nothing waits for the result. */
   send = (deed: Deed) => attempt(this.act(deed));
 
   undo = () => this.step(-1);
