@@ -13,12 +13,12 @@ from besm_dsl.play.duel import Matchup
 from besm_dsl.play.troops import troops_of
 from besm_dsl.render import chat
 from besm_dsl.render.chat import Macro
-from besm_dsl.semantics.encounter import ALLIES, Member, Role
+from besm_dsl.semantics.encounter import ALLIES, Participant, Role
 from besm_dsl.table.deeds import done
 from besm_dsl.table.events import Deed, Happening
 from besm_dsl.table.screen import Screen, screen_of
 from besm_dsl.table.seats import Seating
-from besm_dsl.table.state import Table
+from besm_dsl.table.state import FightState
 from besm_dsl.view.sizing import sizing_of
 
 
@@ -29,7 +29,7 @@ class Estimate(NamedTuple):
 
 
 def table(folder: Folder, state: dict[str, Any], chosen: str) -> Screen:
-    screen = screen_of(Table(_seating(key_of(folder)), state), chosen)
+    screen = screen_of(FightState(_seating(key_of(folder)), state), chosen)
     if error := next((each for each in analysis_of(folder).diagnostics if each.is_error), None):
         return screen._replace(
             trouble=f"A figure here may be wrong, or missing, until this is mended: {error.message}."
@@ -38,7 +38,7 @@ def table(folder: Folder, state: dict[str, Any], chosen: str) -> Screen:
 
 
 def act(folder: Folder, state: dict[str, Any], deed: Deed) -> Happening:
-    return done(Table(_seating(key_of(folder)), state), deed)
+    return done(FightState(_seating(key_of(folder)), state), deed)
 
 
 @lru_cache(maxsize=1)
@@ -50,7 +50,7 @@ def _seating(key: FolderKey) -> Seating:
         raise Refusal("This file holds no character to play.")
     roles = (Role(sheet, body, None, len(sheets) > 1) for sheet in sheets for body in sheet.bodies)
     members, ruleset = (
-        [Member(each, ALLIES, each.body.copies) for each in roles],
+        [Participant(each, ALLIES, each.body.copies) for each in roles],
         analysis.environment_at(sheets[0].span.start).ruleset,
     )
     return Seating(members, lambda _: "", ruleset, has_turns=False)

@@ -19,7 +19,7 @@ from besm_dsl.play.throws import throw
 from besm_dsl.project.project import Project
 from besm_dsl.render import play_report
 from besm_dsl.rules.ruleset import Ruleset
-from besm_dsl.semantics.encounter import ALLIES, FOES, Encounter, Member, Role, party_of
+from besm_dsl.semantics.encounter import ALLIES, FOES, Encounter, Participant, Role, party_of
 from besm_dsl.semantics.sheet import Sheet
 
 
@@ -116,15 +116,15 @@ def duel(
 
     project = project_at(campaign, root)
 
-    def side(number: int, path: str, names: list[str] | None, flag: str) -> Iterator[Member]:
+    def side(number: int, path: str, names: list[str] | None, flag: str) -> Iterator[Participant]:
         sheets = _load(path, project)[0]
         for actor in (choose_actors(sheets, name, flag)[0] for name in names or ()):
             sheet = next(each for each in sheets if any(own is actor for own in each.actors))
-            yield Member(Role(sheet, actor), number, actor.copies, actor)
+            yield Participant(Role(sheet, actor), number, actor.copies, actor)
         yield from (member for sheet in sheets if not names for member in party_of(sheet, number))
 
     lines: Callable[..., Iterable[str]] = duel_lines
-    members: Sequence[Member]
+    members: Sequence[Participant]
     if path_b is not None:
         members = [*side(ALLIES, path_a, sheet_a, "--sheet-a"), *side(FOES, path_b, sheet_b, "--sheet-b")]
     elif sheet_a or sheet_b:

@@ -12,7 +12,7 @@ from besm_dsl.ide.typed_text import as_typed, require_contained, sealed, whole_n
 from besm_dsl.project.analysis import Analysis
 from besm_dsl.project.cast import library_foes
 from besm_dsl.project.encounters import option_of, option_text
-from besm_dsl.semantics.encounter import ALLIES, Encounter, Member, Role
+from besm_dsl.semantics.encounter import ALLIES, Encounter, Participant, Role
 from besm_dsl.syntax import edit, keys
 from besm_dsl.syntax.ast import Entry, Section, SheetSource
 from besm_dsl.syntax.quoting import member_name, one_line, quoted
@@ -57,11 +57,13 @@ def _source(analysis: Analysis) -> SheetSource:
     return next(each for each in analysis.document.parts()[1] if each.head.kind == "encounter")
 
 
-def _lines(analysis: Analysis) -> list[tuple[int, Entry | None, Member | None]]:
+def _lines(analysis: Analysis) -> list[tuple[int, Entry | None, Participant | None]]:
     """List the allies, then the foes. One who comes unnamed has no entry, and an unknown name no member."""
     members, side = require_encounter(analysis).members, None
     named = {each.entry.span: each for each in members if each.entry}
-    lines: list[tuple[int, Entry | None, Member | None]] = [(e.side, None, e) for e in members if not e.entry]
+    lines: list[tuple[int, Entry | None, Participant | None]] = [
+        (e.side, None, e) for e in members if not e.entry
+    ]
     for each in _source(analysis).statements:
         if isinstance(each, Section):
             side = keys.SIDES.index(each.name) if each.name in keys.SIDES else None
@@ -159,7 +161,7 @@ def recast(analysis: Analysis, change: Recast) -> str:
     return text
 
 
-def _edit_of(entry: Entry, member: Member | None, change: Recast) -> Edit:
+def _edit_of(entry: Entry, member: Participant | None, change: Recast) -> Edit:
     do, words = change["do"], change["text"]
     if do == "remove":
         return edit.remove(entry)

@@ -13,7 +13,7 @@ from besm_dsl.rules import vocabulary
 from besm_dsl.semantics.sheet import Actor, Attack, Figure, Purchase, Rollable, Variant, number_in
 
 
-class Move(NamedTuple):
+class Maneuver(NamedTuple):
     heading: str
     title: str  # no two of an actor's are the same
     attempt: Attempt | None  # None for a power that takes no roll
@@ -35,9 +35,9 @@ class Move(NamedTuple):
         return (show_signed if is_added else show_number)(self.attempt.figure)
 
 
-def moves_open_to(actor: Actor, *, has_target: bool = False) -> list[Move]:
+def moves_open_to(actor: Actor, *, has_target: bool = False) -> list[Maneuver]:
     """With `has_target`, a figure that the target settles by itself is left out."""
-    moves: dict[str, Move] = {}
+    moves: dict[str, Maneuver] = {}
     for move in (*_attacks(actor, has_target), *_checks(actor), *_skills(actor), *_powers(actor)):
         title, number = move.title, 1
         while title in moves:
@@ -53,14 +53,14 @@ def _varied(attempt: Attempt, variant: Variant) -> Attempt | None:
     return varied if figure is not None and varied != attempt else None
 
 
-def _with_variants(heading: str, title: str, attempt: Attempt, variants: list[Variant]) -> Iterator[Move]:
-    yield Move(heading, title, attempt)
+def _with_variants(heading: str, title: str, attempt: Attempt, variants: list[Variant]) -> Iterator[Maneuver]:
+    yield Maneuver(heading, title, attempt)
     for each in variants:
         if varied := _varied(attempt, each):
-            yield Move(heading, f"{title}, {each.situation}", varied)
+            yield Maneuver(heading, f"{title}, {each.situation}", varied)
 
 
-def _attacks(actor: Actor, has_target: bool) -> Iterator[Move]:
+def _attacks(actor: Actor, has_target: bool) -> Iterator[Maneuver]:
     names = {attack.id: name for name, attack in reversed(named_attacks(actor))}
     for attack in sorted(actor.attacks, key=lambda each: each.is_free):
         figures = (attack.values.get(key) for key in (vocabulary.ROLL, vocabulary.TOTAL_DAMAGE))
@@ -69,7 +69,7 @@ def _attacks(actor: Actor, has_target: bool) -> Iterator[Move]:
             yield from _with_variants("Attacks", names[attack.id], attack_attempt(attack), variants)
 
 
-def _checks(actor: Actor) -> Iterator[Move]:
+def _checks(actor: Actor) -> Iterator[Maneuver]:
     for roll in (each for each in actor.rolls if not each.purchase):
         derived = actor.value(roll.base)
         yield from _with_variants(
@@ -77,12 +77,12 @@ def _checks(actor: Actor) -> Iterator[Move]:
         )
 
 
-def _skills(actor: Actor) -> Iterator[Move]:
+def _skills(actor: Actor) -> Iterator[Maneuver]:
     for roll in actor.rolls:
         if (purchase := roll.purchase) and not purchase.is_passive:
             is_skill = purchase.kind == "skill" or not roll.base
             for title, attempt in _ways_to_roll(actor, roll, purchase):
-                yield Move("Skills" if is_skill else "Powers", title, attempt, purchase)
+                yield Maneuver("Skills" if is_skill else "Powers", title, attempt, purchase)
 
 
 def _ways_to_roll(actor: Actor, roll: Rollable, purchase: Purchase) -> Iterator[tuple[str, Attempt]]:
@@ -98,14 +98,14 @@ def _ways_to_roll(actor: Actor, roll: Rollable, purchase: Purchase) -> Iterator[
                 yield f"{roll.name}: {name}", special
 
 
-def _powers(actor: Actor) -> Iterator[Move]:
+def _powers(actor: Actor) -> Iterator[Maneuver]:
     rolled = {each.purchase.id for each in actor.rolls if each.purchase and not each.purchase.is_passive}
     for each in actor.purchases:
         is_own_move = each.id not in rolled and vocabulary.DAMAGE not in each.values
         if is_own_move and any(
             number_in(each.values, e) > 0 for e in (vocabulary.ENERGY_COST, vocabulary.HEALS)
         ):
-            yield Move("Powers", each.title, None, each)
+            yield Maneuver("Powers", each.title, None, each)
 
 
 def typed_hit(damage: Number) -> Attempt:

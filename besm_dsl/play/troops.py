@@ -12,7 +12,7 @@ from besm_dsl.play.fighter import Fighter, require_same_rules
 from besm_dsl.play.situations import NO_SWITCHES, Switches
 from besm_dsl.play.tactics import best_pace
 from besm_dsl.rules import vocabulary
-from besm_dsl.semantics.encounter import Member
+from besm_dsl.semantics.encounter import Participant
 from besm_dsl.semantics.sheet import Actor
 
 # Keeps one who deals or takes no harm at all comparable with another.
@@ -40,7 +40,7 @@ def title_of(body: Actor, actor: Actor) -> str:
     return f"{body.name} {'in' if actor.kind == 'vehicle' else 'as'} {actor.name}"
 
 
-def heads_of(members: Sequence[Member]) -> list[range]:
+def heads_of(members: Sequence[Participant]) -> list[range]:
     """Number each member's copies from 0. Where a later line has more of the same, the numbers go on."""
     counts, heads = Counter[int](), []
     for each in members:
@@ -50,7 +50,7 @@ def heads_of(members: Sequence[Member]) -> list[range]:
     return heads
 
 
-def marks_of(members: Sequence[Member]) -> list[list[str]]:
+def marks_of(members: Sequence[Participant]) -> list[list[str]]:
     heads = heads_of(members)
     several = {id(each.role.body) for each, own in zip(members, heads, strict=True) if own.stop > 1}
     return [
@@ -59,7 +59,7 @@ def marks_of(members: Sequence[Member]) -> list[list[str]]:
     ]
 
 
-def troops_of(members: Sequence[Member], switches: Switches = NO_SWITCHES) -> list[Troop]:
+def troops_of(members: Sequence[Participant], switches: Switches = NO_SWITCHES) -> list[Troop]:
     if (count := sum(each.copies for each in members)) > limits.FIGHTERS:
         raise CannotPlayError(
             f"this fight has {count:,} fighters, and the limit is {limits.FIGHTERS}: "
@@ -77,7 +77,7 @@ def troops_of(members: Sequence[Member], switches: Switches = NO_SWITCHES) -> li
     return troops
 
 
-def strongest(members: Sequence[Member], switches: Switches = NO_SWITCHES) -> list[Actor]:
+def strongest(members: Sequence[Participant], switches: Switches = NO_SWITCHES) -> list[Actor]:
     """Give each the actor that was asked for, or else that which deals the most harm for what it takes."""
 
     @cache

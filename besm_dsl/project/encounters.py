@@ -13,7 +13,7 @@ from besm_dsl.base.source import Span
 from besm_dsl.project.cast import Cast, library_foes
 from besm_dsl.project.environment import edition_environment, environment_named
 from besm_dsl.project.outline import Outline, settings_in
-from besm_dsl.semantics.encounter import ALLIES, FOES, Encounter, Member, Role, party_of
+from besm_dsl.semantics.encounter import ALLIES, FOES, Encounter, Participant, Role, party_of
 from besm_dsl.semantics.environment import Environment
 from besm_dsl.semantics.resolve.settings import read_settings
 from besm_dsl.semantics.sheet import Detail
@@ -141,7 +141,7 @@ class _Reader:
     def _knows(self, name: str) -> bool:
         return bool(self.cast.called(name) or self.library_foe(match_key(name)))
 
-    def _member(self, side: int, entry: Entry) -> Member | None:
+    def _member(self, side: int, entry: Entry) -> Participant | None:
         name, span, count = entry.name, entry.name_span, entry.level and entry.level.number
         if entry.level and span.text == name:
             whole = span.to(entry.level.span)
@@ -169,7 +169,7 @@ class _Reader:
                 )
         self._check_note(entry)
         from_round = int(options["from"][0]) if "from" in options else 1
-        return Member(role, side, count or role.body.copies, stance, from_round, entry)
+        return Participant(role, side, count or role.body.copies, stance, from_round, entry)
 
     def _unquoted(self, entry: Entry, whole: Span) -> Diagnostic:
         fix, message = Edit(whole, quoted(whole.text)), "a name with a digit goes in quotes"
@@ -254,7 +254,7 @@ class _Reader:
             problem = Diagnostic(Code.SWALLOWED_TEXT, note.span, message, "give it a line of its own")
             self.problems.append(problem.offering(only_words(note.span, fenced(note.text))))
 
-    def _check(self, members: list[Member]) -> None:
+    def _check(self, members: list[Participant]) -> None:
         head, seen, total = self.source.head.span, dict[int, Span](), 0
         edition = self.environment.ruleset.edition.name if self.environment else ""
         for each in members:

@@ -10,7 +10,7 @@ from besm_dsl.base.numbers import show_number
 from besm_dsl.play import dice
 from besm_dsl.play.attempt import Attempt
 from besm_dsl.play.contest import TOTALS
-from besm_dsl.play.offers import Move, moves_open_to
+from besm_dsl.play.offers import Maneuver, moves_open_to
 from besm_dsl.rules import vocabulary
 from besm_dsl.semantics.sheet import Actor, Edition, Sheet, number_in
 from besm_dsl.view.phrases import joined, with_aside
@@ -83,7 +83,7 @@ def chat_messages(sheet: Sheet, *, gm: bool = False) -> list[str]:
     return messages
 
 
-def _moves_by_actor(sheet: Sheet) -> Iterator[tuple[Actor, list[Move]]]:
+def _moves_by_actor(sheet: Sheet) -> Iterator[tuple[Actor, list[Maneuver]]]:
     """A form or vehicle lists its attacks and combat rolls, and of the rest only what differs."""
     figures: dict[str, set[tuple[str, str]]] = {}
     for actor in sheet.actors:
@@ -93,12 +93,12 @@ def _moves_by_actor(sheet: Sheet) -> Iterator[tuple[Actor, list[Move]]]:
         yield actor, [e for e in moves if _is_for_combat(e) or (e.title, e.figure_for(actor)) not in same]
 
 
-def _is_for_combat(move: Move) -> bool:
+def _is_for_combat(move: Maneuver) -> bool:
     bases = (vocabulary.ACV, vocabulary.DCV, vocabulary.INITIATIVE)
     return move.attempt is not None and move.attempt.base in bases and move.power is None
 
 
-def _block(title: str, caption: str, panel: Panel, actor: Actor, moves: list[Move]) -> Iterator[str]:
+def _block(title: str, caption: str, panel: Panel, actor: Actor, moves: list[Maneuver]) -> Iterator[str]:
     yield from _lines(
         title, joined((caption, *(each.text for each in panel.details if each.title == "Concept")), " · ")
     )
@@ -125,7 +125,7 @@ def _entries(entries: Iterable[EntryRow]) -> str:
     return ", ".join(said)
 
 
-def _aside(actor: Actor, move: Move) -> str:
+def _aside(actor: Actor, move: Maneuver) -> str:
     if not (move.attempt and (attack := move.attempt.attack)):
         cost = move.cost_to(actor).cost
         return f"{show_number(cost)} Energy" * bool(cost)

@@ -28,7 +28,7 @@ class Role(NamedTuple):
         return self.sheet.kind == "character"
 
 
-class Member(NamedTuple):
+class Participant(NamedTuple):
     """One line of a side."""
 
     role: Role
@@ -49,7 +49,7 @@ class Member(NamedTuple):
 
 class Encounter(NamedTuple):
     name: str
-    members: tuple[Member, ...]  # the allies first
+    members: tuple[Participant, ...]  # the allies first
     ruleset: Ruleset
     details: tuple[Detail, ...]
     secrets: tuple[Detail, ...]
@@ -65,7 +65,9 @@ class Encounter(NamedTuple):
         )
 
 
-def party_of(sheet: Sheet, side: int, path: Path | None = None, has_company: bool = False) -> list[Member]:
+def party_of(
+    sheet: Sheet, side: int, path: Path | None = None, has_company: bool = False
+) -> list[Participant]:
     """Give a sheet's character with its companions. Its groups of followers come only when they are named."""
     bodies = (each for each in sheet.bodies if each.kind != "group")
-    return [Member(Role(sheet, each, path, has_company), side, each.copies) for each in bodies]
+    return [Participant(Role(sheet, each, path, has_company), side, each.copies) for each in bodies]

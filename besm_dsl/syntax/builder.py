@@ -48,9 +48,10 @@ class Builder:
         built = []
         for tree in map(branch, trees):
             built.append(statement := self.statement(tree, depth))
-            # The text after a misspelt section must be read again, and a head ends any open braces.
+            # The text after a side or a misspelt section must be read again, and a head ends any open braces.
             if tree.data == "field" and (
-                isinstance(statement, Section) or (depth and isinstance(statement, Head))
+                (isinstance(statement, Section) and tree.children[1:])
+                or (depth and isinstance(statement, Head))
             ):
                 raise ParseError(statement.span.end)
         return tuple(built)

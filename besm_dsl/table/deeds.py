@@ -20,13 +20,13 @@ from besm_dsl.rules import vocabulary
 from besm_dsl.syntax.quoting import one_line
 from besm_dsl.table.events import Deed, Happening, Rolled, differences
 from besm_dsl.table.rolling import open_cases, take_action, typed_dice, used, wound, wounds_of
-from besm_dsl.table.state import Affliction, Combatant, Table
+from besm_dsl.table.state import Affliction, Combatant, FightState
 from besm_dsl.view.phrases import joined
 
 _LONGEST_NAME = 60
 
 
-def done(table: Table, deed: Deed) -> Happening:
+def done(table: FightState, deed: Deed) -> Happening:
     event = _DEEDS[deed["do"]](table, deed)
     if deed["do"] not in ("as", "heal"):
         event = event._replace(lines=[*event.lines, *_leave_wrecks(table)])
@@ -34,7 +34,7 @@ def done(table: Table, deed: Deed) -> Happening:
     return event._replace(changes=table.changes, chat=result_text(event.title, [*rolls, *event.lines]))
 
 
-def _leave_wrecks(table: Table) -> Iterator[str]:
+def _leave_wrecks(table: FightState) -> Iterator[str]:
     for each in table.everyone:
         while each.stance.owner and each.is_down and (occupant := each.occupant):
             wreck = each.stance.name
@@ -59,7 +59,7 @@ def _roll_text(roll: Rolled) -> str:
     )
 
 
-def _start(table: Table, deed: Deed) -> Happening:
+def _start(table: FightState, deed: Deed) -> Happening:
     for each in table.everyone:
         each.stand_as(table.seating.first_stances[each.seat.row].id)
     hurt = (e for e in table.everyone if any(e.left(track) < (track.max.number or 0) for track in e.tracks))
@@ -67,7 +67,7 @@ def _start(table: Table, deed: Deed) -> Happening:
     return _new_round(table, deed, [f"Not rested since the last fight: {names}."] * bool(names))
 
 
-def _new_round(table: Table, deed: Deed, lines: list[str]) -> Happening:
+def _new_round(table: FightState, deed: Deed, lines: list[str]) -> Happening:
     awaited = [row for row in table.rows if not row[0].has_come]
     table.begin_round()
     for row in table.rows:
@@ -90,7 +90,7 @@ def _roll_initiative(first: Combatant, deed: Deed, typed: int | None = None) -> 
     first.put("lot", random.randrange(1, 10_000), of_row=True)
 
 
-def _round(table: Table, deed: Deed) -> Happening:
+def _round(table: FightState, deed: Deed) -> Happening:
     lines = [line for each in table.everyone if each.has_come for line in _end_round(each)]
     return _new_round(table, deed, lines) if table.seating.has_turns else Happening("The round ends", lines)
 
@@ -128,7 +128,7 @@ def _end_round(fighter: Combatant) -> Iterator[str]:
     fighter.afflict([e._replace(rounds=max(0, e.rounds - 1)) for e in fighter.afflictions if e.rounds != 1])
 
 
-def _pass(table: Table, deed: Deed) -> Happening:
+def _pass(table: FightState, deed: Deed) -> Happening:
     fighter = table.find(deed["who"])
     return Happening(f"{fighter.name} is done", list(take_action(fighter, is_passing=True)))
 
@@ -139,7 +139,7 @@ def _amount(deed: Deed) -> int:
     return amount
 
 
-def _harm(table: Table, deed: Deed) -> Happening:
+def _harm(table: FightState, deed: Deed) -> Happening:
     amount, targets, lines, exchanges = _amount(deed), [*map(table.find, deed["targets"])], list[str](), []
     if not targets:
         raise Refusal("Say to whom.")
@@ -166,7 +166,7 @@ def _harm(table: Table, deed: Deed) -> Happening:
     )
 
 
-def _mark(table: Table, deed: Deed) -> Happening:
+def _mark(table: FightState, deed: Deed) -> Happening:
     fighter = table.find(deed["who"])
     track = next((each for each in fighter.tracks if each.id == deed["name"]), None)
     if track is None:
@@ -177,7 +177,7 @@ def _mark(table: Table, deed: Deed) -> Happening:
     return Happening(f"{fighter.name}: {track.name} {show_number(was)} → {show_number(fighter.left(track))}")
 
 
-def _field(table: Table, deed: Deed) -> Happening:
+def _field(table: FightState, deed: Deed) -> Happening:
     fighter = table.find(deed["who"])
     if deed["do"] == "switch field":
         fighter.put("field off", not fighter.get("field off"))
@@ -192,7 +192,7 @@ def _field(table: Table, deed: Deed) -> Happening:
     return Happening(f"{fighter.name}: force field {show_number(was)} → {show_number(fighter.field_left)}")
 
 
-def _as(table: Table, deed: Deed) -> Happening:
+def _as(table: FightState, deed: Deed) -> Happening:
     fighter = table.find(deed["who"])
     was, body = fighter.stance, fighter.seat.member.role.body
     fighter.stand_as(deed["name"])
@@ -203,13 +203,13 @@ def _as(table: Table, deed: Deed) -> Happening:
     )
 
 
-def _initiative(table: Table, deed: Deed) -> Happening:
+def _initiative(table: FightState, deed: Deed) -> Happening:
     first = table.find(table.find(deed["who"]).seat.row)
     _roll_initiative(first, deed, typed_dice(deed.get("amount", ""), first.actor.edition.initiative_dice))
     return Happening(f"{first.seat.member.name}: initiative {show_number(first.initiative or 0)}")
 
 
-def _afflict(table: Table, deed: Deed) -> Happening:
+def _afflict(table: FightState, deed: Deed) -> Happening:
     name, targets = one_line(deed["name"])[:_LONGEST_NAME], [*map(table.find, deed["targets"])]
     if not (name and targets):
         raise Refusal("Say which condition, and on whom.")
@@ -226,26 +226,26 @@ def _afflict(table: Table, deed: Deed) -> Happening:
     return Happening(f"{whom}: {name}" + f", for {counted(new.rounds, 'round')}" * bool(rounds), lines)
 
 
-def _call_in(table: Table, deed: Deed) -> Happening:
+def _call_in(table: FightState, deed: Deed) -> Happening:
     first = table.find(deed["who"])
     first.put("called in", True, of_row=True)
     _roll_initiative(first, deed)
     return Happening(f"{first.seat.member.name} joins the fight", [*filter(None, [first.seat.member.note])])
 
 
-def _hide(table: Table, deed: Deed) -> Happening:
+def _hide(table: FightState, deed: Deed) -> Happening:
     fighter = table.find(deed["who"])
     fighter.put("hidden", is_hidden := not fighter.get("hidden"))
     return Happening(f"{fighter.name} is {'hidden from' if is_hidden else 'shown to'} the players")
 
 
-def _rest(table: Table, deed: Deed) -> Happening:
+def _rest(table: FightState, deed: Deed) -> Happening:
     for key in [each for each in table.values if not each.endswith(" as")]:
         table.put(key, None)
     return Happening("Everything is restored")
 
 
-_DEEDS: dict[str, Callable[[Table, Deed], Happening]] = {
+_DEEDS: dict[str, Callable[[FightState, Deed], Happening]] = {
     **{"start": _start, "round": _round, "pass": _pass, "use": used, "mark": _mark, "as": _as},
     **{"initiative": _initiative, "call in": _call_in, "hide": _hide, "rest": _rest},
     **dict.fromkeys(("hit", "lose", "heal"), _harm),

@@ -13,7 +13,7 @@ from besm_dsl.play.caveats import case_text
 from besm_dsl.play.combat import Aim, Cost, Landing, Ready, Recover, Strike, step
 from besm_dsl.play.contest import Blow
 from besm_dsl.play.exchange import Exchange
-from besm_dsl.play.offers import Move
+from besm_dsl.play.offers import Maneuver
 from besm_dsl.play.resisting import play_power
 from besm_dsl.play.situations import Switches
 from besm_dsl.play.throws import Throw, throw
@@ -21,13 +21,13 @@ from besm_dsl.render.play_report import CRITICAL, RULING, wound_text
 from besm_dsl.rules import vocabulary
 from besm_dsl.semantics.sheet import Actor, Case, number_in
 from besm_dsl.table.events import Deed, Happening, Rolled, differences
-from besm_dsl.table.state import Affliction, Combatant, Table
+from besm_dsl.table.state import Affliction, Combatant, FightState
 from besm_dsl.view.phrases import joined
 
 _MOST_HITS = 100
 
 
-def used(table: Table, deed: Deed) -> Happening:
+def used(table: FightState, deed: Deed) -> Happening:
     user = table.find(deed["who"])
     move = next((each for each in user.moves if each.title == deed["name"]), None)
     if move is None:
@@ -80,7 +80,7 @@ def take_action(fighter: Combatant, *, is_passing: bool = False) -> Iterator[str
     fighter.put("has acted", is_passing or fighter.get("has acted") or fighter.actions_left <= 0)
 
 
-def _require_means(user: Combatant, move: Move, cost: Cost) -> None:
+def _require_means(user: Combatant, move: Maneuver, cost: Cost) -> None:
     if cost.is_affordable(now := user.condition):
         return
     if cost.cost > (now.energy or 0) and now.energy is not None:

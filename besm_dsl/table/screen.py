@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from besm_dsl.base.numbers import Number, counted, show_number, show_signed
-from besm_dsl.play.offers import Move
+from besm_dsl.play.offers import Maneuver
 from besm_dsl.play.troops import title_of
 from besm_dsl.rules import vocabulary
 from besm_dsl.semantics.encounter import ALLIES, FOES
 from besm_dsl.semantics.sheet import number_in
 from besm_dsl.table.rolling import manual_cases
-from besm_dsl.table.state import Affliction, Combatant, Table
+from besm_dsl.table.state import Affliction, Combatant, FightState
 from besm_dsl.view.phrases import joined, with_aside
 
 # The least share of its Health that each word needs.
@@ -66,7 +66,7 @@ class Named(NamedTuple):
     name: str
 
 
-class Card(NamedTuple):
+class Kit(NamedTuple):
     """All that one fighter has."""
 
     id: str
@@ -101,12 +101,12 @@ class Screen(NamedTuple):
     turns: list[Turn]
     current: str  # the id of the one whose turn it is; empty when all have acted
     outcome: str
-    card: Card | None
+    card: Kit | None
     public: list[Glimpse]  # in the order of the turns
     trouble: str = ""
 
 
-def screen_of(table: Table, chosen: str) -> Screen:
+def screen_of(table: FightState, chosen: str) -> Screen:
     """`chosen` is the fighter whose card is wanted. Without one, it is that whose turn it is."""
     order, has_turns = table.in_order(), table.seating.has_turns
     everyone = [each for row in order for each in row]
@@ -185,7 +185,7 @@ def _glimpse(fighter: Combatant, face: Face, is_current: bool) -> Glimpse:
     )
 
 
-def _card(fighter: Combatant) -> Card:
+def _card(fighter: Combatant) -> Kit:
     actor, seating, member = fighter.actor, fighter.table.seating, fighter.seat.member
     gauges = [
         _gauge(each.id, each.name, fighter.left(each), each.max.number or 1, each.kind in ("shots", "uses"))
@@ -201,7 +201,7 @@ def _card(fighter: Combatant) -> Card:
     suggestions += (words for words, _ in manual_cases(actor))
     details = member.role.sheet.block.details
     is_told = not member.role.is_players and member.role.body.kind == "self"
-    return Card(
+    return Kit(
         fighter.id,
         fighter.name,
         plain.id,
@@ -247,7 +247,7 @@ def _facts(fighter: Combatant) -> Iterator[str]:
     yield from (joined((f"{each.name} stops {each.stops}", each.when), " ") for each in others)
 
 
-def _button(fighter: Combatant, move: Move) -> MoveButton:
+def _button(fighter: Combatant, move: Maneuver) -> MoveButton:
     actor, attack = fighter.actor, move.attempt and move.attempt.attack
     cost, now = move.cost_to(actor), fighter.condition
     about = [f"{show_number(move.attempt.damage)} damage"] if move.attempt and attack else []

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from besm_dsl.base.names import match_key
 from besm_dsl.play.fighter import Fighter
-from besm_dsl.play.offers import Move, moves_open_to
+from besm_dsl.play.offers import Maneuver, moves_open_to
 from besm_dsl.play.situations import Switches
 from besm_dsl.play.troops import heads_of, marks_of, strongest
 from besm_dsl.rules.ruleset import Ruleset
-from besm_dsl.semantics.encounter import Member, Role
+from besm_dsl.semantics.encounter import Participant, Role
 from besm_dsl.semantics.sheet import Actor, Sheet
 
 
@@ -22,7 +22,7 @@ def mark_id(sheet: Sheet, has_company: bool, track: str, head: int = 0) -> str:
 class Seat(NamedTuple):
     """One fighter."""
 
-    member: Member
+    member: Participant
     home: str  # stands for its file
     head: int  # which copy it is
     name: str
@@ -39,7 +39,12 @@ class Seating:
     """All that stays the same while no sheet is edited. Without `has_turns`, one player keeps one sheet."""
 
     def __init__(
-        self, members: Sequence[Member], home_of: Callable[[Role], str], ruleset: Ruleset, *, has_turns: bool
+        self,
+        members: Sequence[Participant],
+        home_of: Callable[[Role], str],
+        ruleset: Ruleset,
+        *,
+        has_turns: bool,
     ) -> None:
         self.members, self.has_turns = members, has_turns
         self.conditions = {each.key: each for each in ruleset.all("situation") if each.condition}
@@ -65,11 +70,11 @@ class Seating:
     def fighter(self, actor: Actor, cases: Iterable[str]) -> Fighter:
         return self._fighter(id(actor), tuple(cases))
 
-    def moves(self, actor: Actor, cases: Iterable[str]) -> list[Move]:
+    def moves(self, actor: Actor, cases: Iterable[str]) -> list[Maneuver]:
         return self._moves(id(actor), tuple(cases))
 
     def _make_fighter(self, actor: int, cases: tuple[str, ...]) -> Fighter:
         return Fighter(self._actors[actor], Switches(cases))
 
-    def _list_moves(self, actor: int, cases: tuple[str, ...]) -> list[Move]:
+    def _list_moves(self, actor: int, cases: tuple[str, ...]) -> list[Maneuver]:
         return moves_open_to(Switches(cases).applied_to(self._actors[actor]), has_target=self.has_turns)

@@ -13,7 +13,7 @@ from besm_dsl.base.numbers import Number
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.play.combat import Condition
 from besm_dsl.play.fighter import Fighter
-from besm_dsl.play.offers import Move
+from besm_dsl.play.offers import Maneuver
 from besm_dsl.play.situations import Switches
 from besm_dsl.rules import vocabulary
 from besm_dsl.rules.rule import Rule
@@ -45,7 +45,7 @@ def _exact(stored: float) -> Number:
     return int(number) if number.denominator == 1 else number
 
 
-class Table:
+class FightState:
     def __init__(self, seating: Seating, stored: Mapping[str, Any]) -> None:
         self.seating, self._stored, self.values = seating, stored, dict(stored)
         self.rows = [[Combatant(seat, self) for seat in row] for row in seating.rows]
@@ -79,7 +79,7 @@ class Table:
 
 
 class Combatant:
-    def __init__(self, seat: Seat, table: Table) -> None:
+    def __init__(self, seat: Seat, table: FightState) -> None:
         self.seat, self.table = seat, table
         self.id, self.name, self.side = seat.id, seat.name, seat.member.side
         self.is_npc = not seat.member.role.is_players
@@ -150,7 +150,7 @@ class Combatant:
         return Switches(cases).applied_to(self.stance) if (cases := self.cases) else self.stance
 
     @property
-    def moves(self) -> list[Move]:
+    def moves(self) -> list[Maneuver]:
         return self.table.seating.moves(self.stance, self.cases)
 
     def fighter(self, *cases: str) -> Fighter:

@@ -5,7 +5,7 @@ from besm_dsl.play.choosing import choose_actors
 from besm_dsl.play.duel import Matchup
 from besm_dsl.play.situations import Switches
 from besm_dsl.play.troops import troops_of
-from besm_dsl.semantics.encounter import Member, Role
+from besm_dsl.semantics.encounter import Participant, Role
 
 PLAIN = "Body 6, Mind 6, Soul 6\n"
 SHEETS = {}  # by the id() of each actor
@@ -31,7 +31,7 @@ def npc(text, rules="classic", sheet=None):
 def duel(a, b, attacks=(), cases=()):
     """Set two lists of actors against each other, each as itself."""
     members = [
-        Member(Role(SHEETS[id(each)], each), side, each.copies, each)
+        Participant(Role(SHEETS[id(each)], each), side, each.copies, each)
         for side, actors in enumerate((a, b))
         for each in actors
     ]

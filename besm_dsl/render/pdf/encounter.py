@@ -15,7 +15,7 @@ from besm_dsl.render.pdf.sections import Area, PageSection
 from besm_dsl.render.pdf.theme import STANDARD, Theme
 from besm_dsl.render.pdf.tracks import draw_field
 from besm_dsl.rules import vocabulary
-from besm_dsl.semantics.encounter import FOES, Encounter, Member
+from besm_dsl.semantics.encounter import FOES, Encounter, Participant
 from besm_dsl.semantics.sheet import Sheet
 from besm_dsl.view.lineup import Lineup, lineups_of
 from besm_dsl.view.phrases import joined
@@ -61,14 +61,14 @@ def render_encounter(
     return Rendered(document.finish(), missing)
 
 
-def _panels(member: Member, view: SheetView) -> list[Panel]:
+def _panels(member: Participant, view: SheetView) -> list[Panel]:
     """Give the form or vehicle that it starts in, or else all that it may be."""
     stance, (body, *_) = member.stance, (every := member.role.stances)
     ids = [each.id for each in ([stance] if stance and stance is not body else every)]
     return [each for each in (view.main, *view.panels) if each.id in ids]
 
 
-def _order(cast: list[tuple[Member, SheetView]], area: Area) -> list[PageSection]:
+def _order(cast: list[tuple[Participant, SheetView]], area: Area) -> list[PageSection]:
     theme, start = area.theme, area.right - _ROUNDS * (_BOX + 2)
     columns = [TableColumn(0, start - 118), TableColumn(start - 114, 110, "Initiative")]
     boxes = [
@@ -96,7 +96,7 @@ def _order(cast: list[tuple[Member, SheetView]], area: Area) -> list[PageSection
     return area.section("Order", rows, [*columns, *boxes])
 
 
-def _blocks(cast: list[tuple[Member, SheetView]]) -> Iterator[tuple[SheetView, Lineup]]:
+def _blocks(cast: list[tuple[Participant, SheetView]]) -> Iterator[tuple[SheetView, Lineup]]:
     """The players mark their own sheets. All others have tracks here, one for each copy on any line."""
     counts: dict[int, int] = {}
     for member, _ in cast:

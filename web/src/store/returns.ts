@@ -113,7 +113,8 @@ export async function receiveSheet(own: Arrival, beside: Kept): Promise<Kept | n
   const namesakes = kin.filter((file) => isSameName(file, sheet));
   // Two with their own origins are two characters, or one that was made twice.
   const [only, ...more] = twins.length ? twins : namesakes;
-  const likely = !more.length && (twins.length || !(sheet.origin && only?.origin)) ? only : undefined;
+  const likely =
+    !more.length && (twins.length || !(sheet.origin && only && (only.origin ?? !isGms(only)))) ? only : undefined;
   const fit = (old?: Kept) => fitting(own, beside, old);
   // A player who has a character may have been sent another player's by mistake.
   const isNewcomer = !only && (!isPlayers || kin.every((file) => isGms(file) && file.origin && sheet.origin));

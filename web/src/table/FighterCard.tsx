@@ -1,6 +1,6 @@
 // All that one fighter has: tracks to mark, conditions, and a tap to roll.
 import type { ComponentChildren } from "preact";
-import type { Card, Gauge, MoveButton } from "../engine/python";
+import type { Kit, Gauge, MoveButton } from "../engine/python";
 import { Check, IconButton, Panel, Select, Stepper } from "../ui/controls";
 import { TextField } from "../ui/TextField";
 import { usesRealDice, type Tabletop } from "./tabletop";
@@ -10,7 +10,7 @@ export const signed = (number: number) => (number > 0 ? `+${number}` : String(nu
 
 interface Props {
   table: Tabletop;
-  card: Card;
+  card: Kit;
   tweaks: typeof NO_TWEAKS;
   onTweak: (tweaks: typeof NO_TWEAKS) => void;
   onUse: (move: MoveButton) => void;
