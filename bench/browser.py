@@ -34,16 +34,24 @@ WEAPONS = {
 PROBE = """
 window.shown = {};
 for (const type of ["keydown", "click"]) addEventListener(type, (e) => (window.acted = e.timeStamp), true);
-new MutationObserver(() => {
+new MutationObserver((records) => {
   for (const name of [".splash", ".verdict", ".pages canvas", "dialog .ticks"])
     if (document.querySelector(name)) shown[name] ??= performance.now();
-  if (document.querySelector("[data-current=true]") && !(shown.estimate > window.acted))
-    shown.estimate = performance.now();
-}).observe(document, { childList: true, subtree: true, attributeFilter: ["data-current"] });
-window.watch = (selector) => void (window.changed = new Promise((resolve) =>
-  new MutationObserver((_, observer) => { observer.disconnect(); resolve(performance.now() - acted); })
-    .observe(document.querySelector(selector),
-      { childList: true, characterData: true, subtree: true, attributeFilter: ['data-state'] })));
+  if (records.some((each) => each.oldValue === "false")) shown.estimate = performance.now();
+}).observe(document, {
+  childList: true, subtree: true, attributeFilter: ["data-current"], attributeOldValue: true,
+});
+window.watch = (selector) => {
+  const box = document.querySelector(selector);
+  // A picture has no text, so any change of one counts.
+  const old = box.querySelector("canvas") ? null : box.textContent;
+  window.changed = new Promise((resolve) =>
+    new MutationObserver((_, observer) => {
+      if (box.textContent === old) return;
+      observer.disconnect();
+      resolve(performance.now() - acted);
+    }).observe(box, { childList: true, characterData: true, subtree: true }));
+};
 """
 
 
@@ -138,10 +146,8 @@ def measure_campaign(page: Page, url: str) -> None:
                 page.get_by_role("button", name=end, exact=True).click()
             page.get_by_role("button", name="Award points").click()
             page.get_by_role("dialog").get_by_label("Points", exact=True).fill("1")
-            before = page.locator(".party").text_content()
-            page.get_by_role("dialog").locator(".primary").click()
-            wait = "old => document.querySelector('.party').textContent != old && performance.now() - acted"
-            steps["An award"].append(page.wait_for_function(wait, arg=before).json_value())
+            submit = page.get_by_role("dialog").locator(".primary").click
+            steps["An award"].append(after(page, ".party", submit))
         for step, times in steps.items():
             report(f"{step}, {size}", times)
 
@@ -159,15 +165,16 @@ def measure_fight(page: Page, url: str) -> None:
         {"name": "e.besm", "mimeType": "", "buffer": text.encode()}
     )
     page.wait_for_selector(".difficulty[aria-busy=false]")
-    steps, firsts, rows = [f"{verb} Goblin" for verb in ("Raise", "Lower")], [], []
-    for turn in range(VISITS * 2):
-        step = page.get_by_role("button", name=steps[turn % 2]).click
-        rows.append(after(page, ".panel:has(.stepper) .rows", step))
-        firsts.append(page.wait_for_function("shown.estimate > acted && shown.estimate - acted").json_value())
+    more, firsts, rows = page.get_by_role("button", name="Raise Goblin").click, [], []
+    for _ in range(VISITS):
+        rows.append(after(page, ".panel + .panel .rows", more))
+        firsts.append(
+            page.wait_for_function("() => shown.estimate > acted && shown.estimate - acted").json_value()
+        )
     report("A tap in an encounter, while it is sized", rows)
     report("  and to its first estimate", firsts)
-    for _ in range(26):
-        page.get_by_role("button", name=steps[0]).click()
+    for _ in range(26 - VISITS):
+        more()
     page.get_by_text("6 against 34").wait_for()
     for name in ("Fight", "Start the fight"):
         page.get_by_role("button", name=name, exact=True).click()
@@ -213,9 +220,9 @@ def main() -> None:
                 profile, executable_path=chromium.CHROMIUM
             ) as context:
                 measure(page := context.new_page(), url)
+                measure_fight(page, url)
                 measure_weapons(page, url)
                 measure_campaign(page, url)
-                measure_fight(page, url)
 
 
 if __name__ == "__main__":
