@@ -246,3 +246,13 @@ def test_any_name_can_be_put_in_an_encounter_and_follows_a_rename(seed):
     assert [(e["name"], e["copies"]) for e in file.lineup()[3:]] == [
         (npc.summary()["name"], n) for n in (1, 2)
     ]
+
+
+def test_an_encounter_cut_short_anywhere_can_still_be_edited_and_run():
+    for end in range(len("encounter:"), len(AMBUSH), 5):
+        file = File(AMBUSH[:end], GAME, PATH)
+        look = file.look(0)
+        assert look["page"]["kind"] == "encounter" and file.complete(end, False)["end"] <= end
+        assert (file.tip(end - 1) or {"end": 0})["end"] <= end
+        assert all(each["title"] for problem in look["problems"] for each in file.mends(problem).values())
+        assert len(file.lineup()) >= len(file.table({}, "")["turns"]) and file.size()["lines"]
