@@ -28,15 +28,15 @@ _LONGEST_NAME = 60
 
 def done(table: FightState, deed: Deed) -> Happening:
     event = _DEEDS[deed["do"]](table, deed)
-    if deed["do"] not in ("as", "heal"):
-        event = event._replace(lines=[*event.lines, *_leave_wrecks(table)])
+    event = event._replace(lines=[*event.lines, *_leave_wrecks(table)])
     rolls = map(_roll_text, event.rolls)
     return event._replace(changes=table.changes, chat=result_text(event.title, [*rolls, *event.lines]))
 
 
 def _leave_wrecks(table: FightState) -> Iterator[str]:
     for each in table.everyone:
-        while each.stance.owner and each.is_down and (occupant := each.occupant):
+        each.put("repairing", each.get("repairing") and each.is_down)
+        while occupant := each.stranded:
             wreck = each.stance.name
             each.stand_as(occupant.id)
             each.put("lingering", None)
@@ -196,6 +196,7 @@ def _as(table: FightState, deed: Deed) -> Happening:
     fighter = table.find(deed["who"])
     was, body = fighter.stance, fighter.seat.member.role.body
     fighter.stand_as(deed["name"])
+    fighter.put("repairing", fighter.is_down)
     now = title_of(body, fighter.stance).removeprefix(body.name)
     return Happening(
         fighter.name + (f" is now{now}".replace(" as ", " ", 1) if now else f" leaves {was.name}"),

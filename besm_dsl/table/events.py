@@ -72,9 +72,10 @@ def differences(fighter: Combatant, was: Condition) -> Iterator[str]:
     if said := [
         f"{name} {show_number(old)} → {show_number(new)}" for name, old, new in figures if old != new
     ]:
-        yield f"{fighter.name}: {', '.join(said)}."
+        whose = f"{fighter.name} in {fighter.stance.name}" if fighter.occupant else fighter.name
+        yield f"{whose}: {', '.join(said)}."
     if now.health <= 0 < was.health:
-        yield f"{fighter.stance.name} is wrecked." if fighter.occupant else f"{fighter.name} falls."
+        yield f"{fighter.stance.name if fighter.occupant else fighter.name} falls."
     elif was.health <= 0 < now.health:
         yield f"{fighter.name} is up again."
     elif (

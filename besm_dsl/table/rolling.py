@@ -130,11 +130,14 @@ class _Dice(Random):
         return throw(edition, attempt, needs, self, typed=total)
 
 
+def _edges(edge: int) -> str:
+    return counted(abs(edge), "edge" if edge > 0 else "obstacle") * bool(edge)
+
+
 def _rolled(fighter: Combatant, attempt: Attempt, thrown: Throw) -> Rolled:
     aim = "" if thrown.target is None else f"Needs {show_number(thrown.target)}"
     aim += aim and (" or less" if thrown.bonus is None else " or more")
     aim += "" if thrown.chance is None else f" ({dice.show_chance(thrown.chance)})"
-    edge = counted(abs(attempt.edge), "edge" if attempt.edge > 0 else "obstacle") * bool(attempt.edge)
     count = dice.dice_rolled(attempt.edge)
     return Rolled(
         fighter.id,
@@ -146,7 +149,7 @@ def _rolled(fighter: Combatant, attempt: Attempt, thrown: Throw) -> Rolled:
         "" if thrown.bonus is None else show_signed(thrown.bonus),
         show_number(thrown.total),
         thrown.success,
-        joined((aim, attempt.working, edge)),
+        joined((aim, attempt.working, _edges(attempt.edge))),
     )
 
 
@@ -205,6 +208,8 @@ def _strike(user: Combatant, attempt: Attempt, targets: list[Combatant], deed: D
     after, hits = step(state, Strike(0, total, aims, rulings))
     user.become(after[0])
     lines = list(_misfire(user, attempt, thrown))
+    if edge := exchanges[0].number(vocabulary.DEFENSE_EDGE):
+        lines.append(f"{attempt.attack.name} gives the defence {_edges(int(edge))}.")
     for place, (target, exchange) in enumerate(zip(targets, exchanges, strict=True), 1):
         hit, why = hits.get(place), "the GM rules so" if place in rulings else misses[place - 1]
         count = "Hit" if not hit or hit.blow.hits == 1 else counted(hit.blow.hits, "hit")
@@ -250,6 +255,9 @@ def _why(exchange: Exchange, total: int, answer: Throw) -> str:
 
 def wounds_of(hit: Landing, exchange: Exchange) -> Iterator[str]:
     yield from (f"Damage {wound_text(each, exchange.times)}." for each in hit.wounds)
+    extra = exchange.defender.actor.value(vocabulary.EXTRA_DAMAGE)
+    if extra and (more := extra.figure.number) and any(each.dealt for each in hit.wounds):
+        yield f"Counted: {extra.name} {show_signed(more)}."
     for name, has, times, change in (
         ("a force field", exchange.defender.field, vocabulary.FIELD_TIMES, vocabulary.FIELD_CHANGE),
         ("armor", exchange.armor > 0, vocabulary.ARMOR_TIMES, vocabulary.ARMOR_CHANGE),

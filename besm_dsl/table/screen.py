@@ -205,7 +205,10 @@ def _card(fighter: Combatant) -> Kit:
         fighter.id,
         fighter.name,
         plain.id,
-        [Named(each.id, each.name) for each in seating.stances_of(fighter.seat).values()],
+        [
+            Named(e.id, with_aside(e.name, "down" * fighter.is_wreck(e)))
+            for e in seating.stances_of(fighter.seat).values()
+        ],
         joined(_facts(fighter), " · "),
         [
             *filter(None, [member.note]),

@@ -50,6 +50,10 @@ class FightState:
         self.seating, self._stored, self.values = seating, stored, dict(stored)
         self.rows = [[Combatant(seat, self) for seat in row] for row in seating.rows]
         self.everyone = [each for row in self.rows for each in row]
+        # A vehicle may have been wrecked in another fight.
+        for each in self.everyone:
+            while occupant := each.stranded:
+                each.stance = occupant
 
     def put(self, key: str, value: object) -> None:
         """What is 0, false or empty is not stored."""
@@ -128,6 +132,17 @@ class Combatant:
             inner = stances[inner.owner]
         is_apart = health and health.id not in {each.id for each in inner.tracks if each.kind == "value"}
         return inner if is_apart else None
+
+    @property
+    def stranded(self) -> Actor | None:
+        """The one who must get out of a wreck, unless it was chosen as one, to repair it."""
+        return self.occupant if self.stance.owner and self.is_down and not self.get("repairing") else None
+
+    def is_wreck(self, stance: Actor) -> bool:
+        healths = (
+            e for e in stance.tracks if e.kind == "value" and e.key == vocabulary.HEALTH and e.max.number
+        )
+        return stance.kind == "vehicle" and any(self.left(each) <= 0 for each in healths)
 
     @property
     def afflictions(self) -> list[Affliction]:

@@ -170,11 +170,15 @@ def test_a_pilot_fights_on_without_a_wreck_and_does_not_start_in_one():
         "",
     )
     table.do("as", "Aya", name=table.card("Aya")["stances"][-1]["id"])
+    waiting = table.state
     assert table.do("lose", "", "Aya", amount="30")["lines"][1:] == [
-        "Jet is wrecked.",
+        "Jet falls.",
         "Aya fights on without Jet. Aya has 60 of 60 Health.",
     ]
-    table.state = {key: each for key, each in table.state.items() if key.startswith("aya.besm|")}
+    marks = {key: each for key, each in table.state.items() if key.startswith("aya.besm|")}
+    assert Tabletop(table.file, waiting | marks).faces["Aya"]["health"] == "60"
+    assert [each["name"] for each in table.card("Aya")["stances"]][:2] == ["Aya", "Tank (down)"]
+    table.state = marks
     table.do("start")
     assert (table.card("Aya")["stance"], table.screen()["outcome"]) == ("self", "")
 
