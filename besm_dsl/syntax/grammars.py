@@ -85,11 +85,19 @@ def _packed(name: str) -> bytes:
     parser = compiled.parser.parser.parser
     table = parser.parse_table
     steps = {r: (len(r.expansion), str(r.origin.name), parser.callbacks[r]) for r in compiled.rules}
-    actions = {
-        state: {str(symbol): to if action is Shift else steps[to] for symbol, (action, to) in row.items()}
-        for state, row in table.states.items()
-    }
-    return pickle.dumps((actions, table.start_states, table.end_states, patterns, ignored))
+    # Lark's own order depends on where things lie in memory, and the same grammar must give the same bytes.
+    order, actions = [table.start_states[each] for each in STARTS[name]], {}
+    numbers, symbols = {state: at for at, state in enumerate(order)}, dict[str, str]()
+    for state in order:
+        row = actions[numbers[state]] = dict[str, object]()
+        for symbol, (action, to) in sorted((str(key), each) for key, each in table.states[state].items()):
+            if action is Shift and numbers.setdefault(to, len(order)) == len(order):
+                order.append(to)
+            row[symbols.setdefault(symbol, symbol)] = numbers[to] if action is Shift else steps[to]
+    starts, ends = (
+        {e: numbers[states[e]] for e in STARTS[name]} for states in (table.start_states, table.end_states)
+    )
+    return pickle.dumps((actions, starts, ends, patterns, ignored))
 
 
 class _Grammar:

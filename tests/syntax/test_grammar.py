@@ -83,6 +83,11 @@ def test_lark_alone_refuses(text):
         GRAMMAR.parse(text)
 
 
+@pytest.mark.parametrize("name", grammars.STARTS)
+def test_a_grammar_is_packed_to_the_same_bytes_each_time(name):
+    assert grammars._packed(name) == grammars._packed(name)
+
+
 @pytest.mark.parametrize("rules", rulesets.names())
 def test_recovery_reads_a_sound_file_as_the_whole_parse_does(rules):
     texts = [generate.sheet(rules, Random(seed), 2) for seed in range(5)]
