@@ -121,12 +121,17 @@ def _problems(analysis: Analysis) -> list[LineGroup]:
     return [LineGroup("Under the rules as they are now", lines)] * bool(lines)
 
 
-def update(folder: Folder, texts: dict[str, str], called: dict[str, str]) -> Update:
+def update(folder: Folder, texts: dict[str, str], called: dict[str, str], others: list[str]) -> Update:
     """Give a campaign's new texts as a player is to keep them, and what is new in them for that player.
 
-    `called` has, by each sheet's path, the name that the GM knows it by.
+    `called` has, by each sheet's path, the name that the GM knows it by. `others` has the names that a sheet
+    here shares with another player's, whose awards must not reach it.
     """
     new: Folder = {**folder, "texts": folder["texts"] | texts}
+    for name in others:
+        if campaign := analysis_of(new).campaign:
+            apart = readdressed(campaign, name, f"another {name}", is_absent=True)
+            new["texts"] |= {name_of(path): text for path, text in apart.items()}
     for path, name in called.items():
         new["texts"] = _called({**new, "path": path}, name)["texts"]
     before, after = analysis_of(folder), analysis_of(new)

@@ -168,6 +168,8 @@ def mends_of(problem: Diagnostic, analysis: Analysis) -> list[Mend]:
 def _choices(problem: Diagnostic, block: BlockModel) -> Iterator[Mend]:
     if problem.code == Code.BAD_FIELD and not block.top.head.name:
         yield Mend("Name it", None, "name")
+    if problem.code in (Code.DUPLICATE, Code.SAME_NAME) and problem.span == block.top.head.span:
+        yield Mend("Rename it", None, "name")
     if problem.code == Code.MISSING_GENRE and not block.environment.campaign:
         yield Mend("Choose a genre", None, "genre")
     if problem.topic == "points" and block.place:

@@ -36,14 +36,14 @@ def require_distinct(names: Iterable[str], analysis: Analysis) -> None:
         raise Refusal(f"Two sheets are called {twice}, and both would get this. Rename one of them first.")
 
 
-def readdressed(campaign: Campaign, old: str, new: str) -> dict[Path, str]:
+def readdressed(campaign: Campaign, old: str, new: str, *, is_absent: bool = False) -> dict[Path, str]:
     """Give each of a campaign's files that names someone, with their new name."""
-    edits: list[Edit] = []
+    edits, quotes = list[Edit](), '"""' * is_absent
     for line in (each.typed for each in campaign.settings.addressed if match_key(new)):
         spans = [each.span for each in line.recipients if match_key(each.text) == match_key(old)]
         if line.recipients and match_key(line.recipient) == match_key(old):
             spans = [line.recipients[0].span.to(line.recipients[-1].span)]
-        edits += (Edit(span, names_text([new])) for span in spans)
+        edits += (Edit(span, quotes + names_text([new]) + quotes) for span in spans)
     return _applied(edits)
 
 

@@ -7,7 +7,17 @@ from pathlib import Path
 
 from besm_dsl import rulesets
 from besm_dsl.base import limits
-from besm_dsl.base.diagnostics import Code, Diagnostic, Edit, Note, given_twice, misspelt, naming, only_words
+from besm_dsl.base.diagnostics import (
+    Code,
+    Diagnostic,
+    Edit,
+    Note,
+    Reading,
+    given_twice,
+    misspelt,
+    naming,
+    only_words,
+)
 from besm_dsl.base.names import by_key, listed, match_key
 from besm_dsl.base.source import Span
 from besm_dsl.project.cast import Cast, library_foes
@@ -20,10 +30,12 @@ from besm_dsl.semantics.sheet import Detail
 from besm_dsl.syntax import keys
 from besm_dsl.syntax.ast import Broken, Entry, Field, Item, Option, Section, SheetSource, secrets_of
 from besm_dsl.syntax.characters import is_long_text
+from besm_dsl.syntax.edit import before_note
 from besm_dsl.syntax.quoting import fenced, member_name, quoted
 
 FIELDS = ("rules", "paper", "description", "background", "notes", "secret")
 _OPTIONS = 'as "Form", in "Vehicle", of "Owner" or from round 3'
+_ONLY_A_COUNT = r"(?i)#? *[x×]? *(\d{1,2}) *(?:[x×]|of them)?"
 _MISTAKEN = dict.fromkeys(("enemies", "enemy", "foe", "monsters", "villains", "opponents", "npcs"), "foes")
 _MISTAKEN |= dict.fromkeys(("ally", "party", "heroes", "players", "pcs", "friends"), "allies")
 
@@ -51,7 +63,7 @@ def option_of(item: Item) -> tuple[str, str]:
 class _Reader:
     def __init__(self, source: SheetSource, outline: Outline, cast: Cast, problems: list[Diagnostic]) -> None:
         self.source, self.cast, self.problems = source, cast, problems
-        self.paths: set[Path] = set()
+        self.comments, self.paths = outline.document.comments, set[Path]()
         self.lines: list[tuple[int, Entry]] = []
         self.sides: dict[str, Span] = {}
         self.library_foe = cache(self._library_foe)
@@ -147,6 +159,10 @@ class _Reader:
             whole = span.to(entry.level.span)
             if not entry.level.span.text[-1].isdecimal():
                 name, span, count = whole.text, whole, None
+            elif name[-2:].lower() in (" x", " ×") and not self._knows(name) and self._knows(name[:-2]):
+                fix, message = Edit(whole, f"{name[:-2]} {count}"), "a count is only a number"
+                self.problems.append(Diagnostic(Code.BAD_LEVEL, whole, message, f"write {fix.text}", fix=fix))
+                return None
             elif self.cast.called(whole.text):
                 self.problems.append(self._unquoted(entry, whole))
                 return None
@@ -168,6 +184,7 @@ class _Reader:
                     misspelt(Code.UNKNOWN_NAME, asked[1], message, known, f"write {hint}", asked[0])
                 )
         self._check_note(entry)
+        self._check_count(entry)
         from_round = int(options["from"][0]) if "from" in options else 1
         return Participant(role, side, count or role.body.copies, stance, from_round, entry)
 
@@ -242,7 +259,7 @@ class _Reader:
         if meant:
             return naming(problem._replace(hint=f"did you mean {listed(meant)}?"), meant)
         known = {key: member_name(each) for key, each in names.items()}
-        return misspelt(Code.UNKNOWN_NAME, span, message, known, hint, name)
+        return misspelt(Code.UNKNOWN_NAME, span, message, known, hint, re.sub("ves$", "f", name))
 
     def _check_note(self, entry: Entry) -> None:
         """A note runs to the end of its line, and may have taken in the next fighter."""
@@ -253,6 +270,21 @@ class _Reader:
             message = f"{name} is part of this note, and so does not fight"
             problem = Diagnostic(Code.SWALLOWED_TEXT, note.span, message, "give it a line of its own")
             self.problems.append(problem.offering(only_words(note.span, fenced(note.text))))
+
+    def _check_count(self, entry: Entry) -> None:
+        """Ask about a note or a comment that is only a number."""
+        comments = (each for each in self.comments if each.span.line == entry.span.line)
+        words = entry.note or next(
+            (e for e in comments if not e.span.source.text[entry.span.end : e.span.start].strip()), None
+        )
+        if words and not entry.level and (found := re.fullmatch(_ONLY_A_COUNT, words.span.text)):
+            rest = entry.name_span._replace(start=entry.name_span.end, end=words.span.end)
+            options = rest._replace(end=before_note(entry).end).text
+            many = Reading(f"It is {found[1]} of them", Edit(rest, f" {found[1]}{options}"), "rule")
+            plain = fenced(words.text) if entry.note else f"# no. {found[1]}"
+            message, hint = f"{words.span.text} is not read as a count", "a count follows the name"
+            problem = Diagnostic(Code.SWALLOWED_TEXT, words.span, message, hint)
+            self.problems.append(problem.offering(many, only_words(words.span, plain)))
 
     def _check(self, members: list[Participant]) -> None:
         head, seen, total = self.source.head.span, dict[int, Span](), 0
@@ -276,6 +308,7 @@ def option_text(name: str, kind: str) -> str:
 
 def _strange_key(line: Field | Section) -> Diagnostic:
     key, span = (line.key, line.key_span) if isinstance(line, Field) else (line.name, line.span)
-    span, known = span._replace(end=span.end - 1), by_key((*keys.SIDES, *FIELDS)) | _MISTAKEN
+    span, known = span._replace(end=span.end - 1), by_key((*keys.SIDES, *FIELDS))
     hint = f"it has {listed((*keys.SIDES, *FIELDS), 'and')}; a field of your own has its key in quotes"
+    known = {match_key(key): side} if (side := _MISTAKEN.get(match_key(key))) else known
     return misspelt(Code.UNKNOWN_FIELD, span, f"an encounter has no field called {key}", known, hint)

@@ -17,6 +17,7 @@ from besm_dsl.syntax.messages import REST_OF_LINE, explain, pasted_table
 from besm_dsl.syntax.scanner import Scanner
 
 _SETTING_KEYS = ("AMOUNT_KEY", "RANGE_KEY", "AWARD_KEY", "APPROVAL_KEY", "ABSENCE_KEY", "LIST_KEY")
+_IN_ENCOUNTER = "write a name, then any count, option and note, as in: Goblin 6 (from round 2) -- by the roof"
 _REST_OF_STATEMENT = re.compile(r'(?:"[^"\n]*"|\([^(){}\n]*\)|(?:--|[–—"“(])[^\n{}]*|[^\n,;{}#])*+')
 _UP_TO_NEXT_KEY = re.compile(rf"(?is).*?(?=\n *(?:{'|'.join(keys.SPELLINGS.values())}) *:|\n\Z)")
 
@@ -58,7 +59,10 @@ def _read(scanner: Scanner, start: int) -> Found:
     try:
         if found := _understood(scanner, lexed):
             return found
-        scanner.diagnostics.append(explain(scanner, lexed))
+        problem = explain(scanner, lexed)
+        if scanner.is_in_encounter and problem.code == Code.SYNTAX:
+            problem = problem._replace(hint=_IN_ENCOUNTER).offering()
+        scanner.diagnostics.append(problem)
         end = max(scanner.skip(REST_OF_LINE if lexed.open_bracket else _REST_OF_STATEMENT, end), start + 1)
     except InvalidStatement as refusal:
         scanner.diagnostics.append(refusal.diagnostic)

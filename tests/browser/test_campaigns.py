@@ -44,8 +44,8 @@ def said(passages):
     return [(line["lead"] + line["text"]).strip() for each in passages for line in each["lines"]]
 
 
-def news(old, game, called=None):
-    return old.update(received(game).folder["texts"], called or {})
+def news(old, game, called=None, others=()):
+    return old.update(received(game).folder["texts"], called or {}, list(others))
 
 
 def words_in(printed):
@@ -124,7 +124,7 @@ def test_a_private_reason_comes_with_its_players_sheet_and_outlasts_later_links(
     award(game, 2, "other", "Miko")
     mine = received(game, "players/mika.besm")
     sent = File.call("follow", under(game, "players/mika.besm").link()["fragment"])["texts"]
-    told = mine.update({e["path"]: e["text"] for e in sent if e["path"] == "campaign.besm"}, {})
+    told = mine.update({e["path"]: e["text"] for e in sent if e["path"] == "campaign.besm"}, {}, [])
     assert said(told["changes"])[0] == 'The reason for the 2 points to you: kept "it" # quiet.'
     mine = File(told["texts"]["campaign.besm"], mine.folder["texts"], "campaign.besm")
     assert news(mine, game)["changes"] == []
@@ -151,6 +151,15 @@ def test_the_party_pdf_has_one_who_must_mend_something_and_says_so():
     words = words_in(campaign("banned: Speed\n").handout("party", STYLE))
     assert all(each in words for each in ("DRAFT", "Not ready for play: Mika", "Speed 2", "Miko"))
     assert "DRAFT" not in words_in(campaign().handout("party", STYLE))
+
+
+def test_an_award_to_a_namesake_in_another_browser_is_not_mine():
+    game = campaign()
+    old = received(game, "players/mika.besm")
+    award(game, 3, "", "Mika")
+    update = news(old, game, others=["Mika"])
+    mine = File(PARTY["players/mika.besm"], update["texts"], "players/mika.besm")
+    assert (update["changes"], mine.problems, mine.summary()["points"]) == ([], [], "14 of 30 points")
 
 
 def test_no_award_goes_to_a_name_that_two_have():

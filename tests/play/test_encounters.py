@@ -90,6 +90,12 @@ def test_with_no_campaign_it_takes_the_sheets_around_it_and_their_edition():
         ("allies: Heart\nfoes: Ogre", "unknown-name", 'Hikari Amane (as "Heart")'),
         ('allies: Rei (as "Kestrl Mk-9")\nfoes: Ogre', "unknown-name", 'did you mean in "Kestrel Mk-9"?'),
         ("foes: Unit 01", "unknown-name", 'write "Unit 01"'),
+        ("foes: Wolves 2", "unknown-name", "did you mean Wolf?"),
+        ("foes: Goblin x3", "bad-level", "write Goblin 3"),
+        ("foes: Ogre #2", "swallowed-text", "not read as a count"),
+        ("foes: Ogre (from round 2) -- x3", "swallowed-text", "not read as a count"),
+        ("foes:\n  Wolf\n  2 Ogres", "syntax", "Goblin 6 (from round 2)"),
+        ("PCs: Rei\nfoes: Ogre", "unknown-field", "did you mean allies?"),
         ("foes: Ogre 0", "bad-level", "from 1 to 40"),
         ("allies: Rei 2\nfoes: Ogre", "bad-level", "only one of Rei"),
         ("allies: Rei\nfoes: Rei", "duplicate", "Rei is given twice"),
@@ -196,6 +202,13 @@ def test_a_usual_fight_is_one_page_and_its_secrets_need_the_gm(game, gm):
         each in words for each in ("Order", "Goblin ×6", "from round 3; drops through", "Kestrel Mk-9")
     )
     assert [each in words for each in ("a trap", "her mother", "a princess")] == [bool(gm), bool(gm), False]
+
+
+def test_a_draft_quotes_no_line_that_may_be_the_rest_of_a_secret(game):
+    write(game, {PATH: AMBUSH + "The mayor did it\n"})
+    assert besmc("build", PATH, "-o", "a.pdf", "--draft", cwd=game).returncode == 1
+    with pdfplumber.open(BytesIO((game / "a.pdf").read_bytes())) as pdf:
+        assert [each in pdf.pages[0].extract_text() for each in ("Line 10", "mayor")] == [True, False]
 
 
 def recast(file, do, line, text=""):

@@ -15,7 +15,7 @@ from typist import Typist
 from besm_dsl import rulesets
 from besm_dsl.base.names import match_key
 from besm_dsl.base.source import Source
-from besm_dsl.syntax import keys
+from besm_dsl.syntax import grammars, keys
 from besm_dsl.syntax.ast import Range
 from besm_dsl.syntax.grammars import ParseError
 from besm_dsl.syntax.parser import parse, parse_strictly

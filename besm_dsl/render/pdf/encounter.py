@@ -45,7 +45,10 @@ def render_encounter(
     area.fit("Encounter", encounter.name, theme.subtitle, area.width * 0.6, 1)
     flow.add([banner(encounter.name, f"Encounter · {encounter.line_up}", area)])
     facts = [FieldRow(e.title, (e.text,)) for e in (*encounter.details, *encounter.secrets * gm)]
-    facts += (FieldRow("Error", (each.message,)) for each in errors)
+    # A line that cannot be read may be the rest of a secret.
+    facts += (
+        FieldRow(f"Line {each.span.line}", (each.message if gm else "has an error",)) for each in errors
+    )
     flow.add(area.in_full() + area.section("The scene", area.facts(facts)))
     cast = [(each, views[id(each.role.sheet)]) for each in members]
     flow.add(_order(cast, area))

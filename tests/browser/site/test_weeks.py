@@ -231,7 +231,12 @@ def test_a_sheet_from_the_gm_brings_the_news_and_a_namesake_keeps_no_awards(visi
     fill(gm, Points="2", What_for="kept a promise")
     gm.find("checkbox", "Aya").check()
     gm.press("Award", "Aya")
-    follow(ann, sent(gm, "Share a link"), "You earned 2 points: kept a promise.")
+    gm.press("Back")
+    follow(ann, sent(gm, "Invite players"), "You earned 2 points.")
+    gm.press("Aya")
+    # This one comes while the last still waits for its answer.
+    ann.page.goto(sent(gm, "Share a link"))
+    ann.sees("You earned 2 points: kept a promise.")
     ann.press("Take the update")
     ann.sees("Harbor is updated. You have this version of Aya already.")
     ann.has_points("12 of 32")

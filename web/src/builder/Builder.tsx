@@ -49,8 +49,8 @@ export function Builder() {
       </div>
       {campaign?.received && holderOf(page.name, session.file) === "another" && (
         <p class="left-out" role="status">
-          Your GM has a {page.name} already, whose awards are counted here. If that is someone else, choose another
-          name.
+          Your GM already has a sheet called {page.name}, so the points here may be wrong. If that is someone else,
+          choose another name.
         </p>
       )}
       {campaign?.received && page.kind === "character" && <Progress />}

@@ -1,6 +1,6 @@
 // Takes in sheets, links and copies. Nothing that is here is replaced unless the player says so.
 import { python, type Parcel } from "../engine/python";
-import { go } from "../routes";
+import { go, route } from "../routes";
 import { messageOf, notify, remarks, toast } from "../ui/notices";
 import { fromBase64 } from "./bytes";
 import {
@@ -28,8 +28,15 @@ type Loose = Pick<Kept, "path" | "text" | "picture" | "summary" | "received" | "
 /** Files without a folder yet, the one to open first. */
 export type Arrival = [Loose, ...Loose[]];
 
+let unfollowed: string | undefined;
+route.subscribe(([screen, fragment]) => screen === "link" && (unfollowed = fragment));
+
 export async function followLink(fragment: string) {
+  unfollowed = undefined;
   if (!(await receive(await python.follow(fragment)))) go([]);
+  // A link that is opened over another's question closes that, and must not be left behind with it.
+  const next = unfollowed as string | undefined;
+  if (next) go(["link", next]);
 }
 
 export async function unwrapped({ texts, pictures, notes, named, is_copy }: Parcel): Promise<Arrival> {

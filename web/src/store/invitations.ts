@@ -35,9 +35,15 @@ export async function update(held: Kept, arrival: Arrival): Promise<{ words: str
     const name = arrival[0].named?.[originOf(file)] ?? lastSent(file)?.name ?? nameOf(file);
     return holderOf(name, file, named) === "another" ? [] : [[file.path, name] as const];
   });
+  const others = sheets.filter((file) => holderOf(nameOf(file), file, named) === "another").map(nameOf);
   const given = incoming.flatMap(({ path, text }) => (text === undefined ? [] : [[path, text] as const]));
   if (given.some(([path]) => sheets.some((sheet) => sheet.path === path))) return null;
-  const { texts, changes } = await python.update(folderNow(held), Object.fromEntries(given), Object.fromEntries(names));
+  const { texts, changes } = await python.update(
+    folderNow(held),
+    Object.fromEntries(given),
+    Object.fromEntries(names),
+    others,
+  );
   // Only the first release's links have no date.
   const age = !dated && held.dated ? "older" : ageOf(dated, held.dated);
   const isCertain = arrival[0].origin === originOf(held);
