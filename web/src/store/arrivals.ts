@@ -81,9 +81,10 @@ export async function receive(parcel: Parcel, known = campaigns.value): Promise<
   }
   if (!where) return null;
   const sheets = await sheetsIn(arrival);
-  // A sheet that the GM sends brings the campaign as it now is, with the reasons that only this player may read.
+  // A sheet that the GM hands back brings the campaign as it now is, with the reasons that only this player may read.
   const rules = arrival.filter((file) => file !== theirs && !isSheet(file) && !sheets.flat().includes(file));
-  const isNews = theirs && where.received && same.includes(where) && ageOf(theirs.dated, where.dated) === "newer";
+  const isNews =
+    theirs && twin && where.received && same.includes(where) && ageOf(theirs.dated, where.dated) === "newer";
   const outcome = isNews ? await update(where, [theirs, ...rules]) : null;
   let first: Kept | null = null;
   toast.value = null;
