@@ -37,6 +37,7 @@ class Offer(NamedTuple):
     price: str
     text: str
     tag: str
+    is_banned: bool = False  # a search finds it, so that the player learns why it cannot be had
 
 
 class About(NamedTuple):
@@ -56,7 +57,9 @@ def offers(model: BlockModel, kind: OfferKind, words: str) -> list[Offer]:
         topics += (topic_of(item, 5 * (kind != "item")) for item in _items(model))
         things = [hit.thing for hit in rank(words, topics, is_partial=True)]
     found = [
-        _of_item(each, policy) if isinstance(each, Item) else _of_rule(each, model, policy, kind)
+        _of_item(each, policy)
+        if isinstance(each, Item)
+        else _of_rule(each, model, policy, kind) or (_of_ban(each, policy) if words.strip() else None)
         for each in things
     ]
     if words.strip() and not any(found):
@@ -150,6 +153,11 @@ def _cost_of(lines: str, ruleset: Ruleset) -> Number | None:
     purchases = compile_sheet(source, Environment(ruleset), Settings(), Reporter()).sheet.block.purchases
     costs = [each.cost.number for each in purchases if each.kind != "skill"]
     return None if None in costs else sum(filter(None, costs))
+
+
+def _of_ban(rule: Rule, policy: Policy) -> Offer | None:
+    tag = "banned in this campaign"
+    return Offer(rule.kind, rule.title, "", rule.text, tag, is_banned=True) if policy.ban_of(rule) else None
 
 
 def _of_rule(rule: Rule, model: BlockModel, policy: Policy, asked: OfferKind) -> Offer | None:

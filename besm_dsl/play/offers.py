@@ -10,7 +10,7 @@ from besm_dsl.play.choosing import named_attacks
 from besm_dsl.play.combat import Cost
 from besm_dsl.play.situations import own_roll_variants
 from besm_dsl.rules import vocabulary
-from besm_dsl.semantics.sheet import Actor, Attack, Figure, Purchase, Rollable, Variant, number_in
+from besm_dsl.semantics.sheet import Actor, Attack, Figure, Protection, Purchase, Rollable, Variant, number_in
 
 
 class Maneuver(NamedTuple):
@@ -22,6 +22,9 @@ class Maneuver(NamedTuple):
     @property
     def heals(self) -> Number:
         return number_in(self.power.values, vocabulary.HEALS) if self.power else 0
+
+    def raises(self, protection: Protection) -> bool:
+        return protection.is_cast and self.power is not None and self.power.values is protection.values
 
     def cost_to(self, user: Actor) -> Cost:
         if attack := self.attempt and self.attempt.attack:

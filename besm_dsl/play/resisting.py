@@ -1,5 +1,6 @@
 """Plays a power through against a target who resists it."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
 from math import prod
@@ -28,18 +29,25 @@ class PlayedPower(NamedTuple):
     is_ruling: bool  # no source gives this roll
 
 
+class Resister(NamedTuple):
+    """How a target at the table rolls."""
+
+    dice: Random
+    hinder: Callable[[Attempt], Attempt]  # counts its conditions
+
+
 def play_power(
     actor: Actor,
     attempt: Attempt,
     target: Actor,
     switches: Switches,
     random: Random,
-    theirs: Random | None = None,
+    resister: Resister | None = None,
     typed: tuple[int | None, int | None] = (None, None),
 ) -> PlayedPower:
     """Where the rules name no roll against it, the target opposes it with the same stat.
 
-    `theirs` throws the target's dice. `typed` has any real dice: those of the power, and the target's first.
+    `typed` has any real dice: those of the power, and the target's first.
     """
     assert attempt.power
     power, edition, target = attempt.power, target.edition, switches.applied_to(target)
@@ -65,12 +73,13 @@ def play_power(
         hurdles.insert(0, (defence, None))
 
     answers, chances, works = [], list[Fraction](), own.success is not False
-    for answer, needed in hurdles:
+    for plain, needed in hurdles:
+        answer = resister.hinder(plain) if resister else plain
         thrown = throw(
             edition,
             answer,
             needed if edition.high_is_good else None,
-            theirs or random,
+            resister.dice if resister else random,
             is_opposed=not needed,
             typed=None if chances else typed[1],
         )

@@ -132,6 +132,7 @@ class Rule:
     automatic = Key(_SITUATION, keys.FLAG)
     condition = Key(_SITUATION, keys.FLAG)
     obstacle = Key(_SITUATION, number(absent=0))
+    check_obstacle = Key(_SITUATION, number(absent=0))
     helpless = Key(_SITUATION, keys.FLAG)
     bleeds = Key(_SITUATION, number(absent=0))
 

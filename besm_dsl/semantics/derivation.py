@@ -41,10 +41,8 @@ class Derivation(NamedTuple):
     @property
     def working(self) -> str:
         """The sum in words. Empty where it would only repeat the value."""
-        text, value = _written(self).text, as_text(self.value)
-        if text.startswith(f"{value} for "):
-            return "from" + text.removeprefix(f"{value} for")
-        return "" if text == value else text
+        term = _written(self)
+        return term.text if term.giver is None else f"from {term.giver}" * bool(term.giver)
 
 
 class Deferred:
@@ -71,19 +69,23 @@ class Deferred:
 class _Term(NamedTuple):
     text: str
     binding: int = _ATOM
+    giver: str | None = None  # for a term that is only an amount: what gives it, if anything
 
     def within(self, binding: int) -> str:
         return self.text if self.binding >= binding else f"({self.text})"
 
 
+def _amount(value: Result, giver: str = "") -> _Term:
+    return _Term(as_text(value) + f" for {giver}" * bool(giver), giver=giver)
+
+
 def _written(step: Derivation) -> _Term:
-    value = as_text(step.value)
     if not step.parts:
-        return _Term(f"{step.name} {value}" if step.name else value)
+        return _Term(f"{step.name} {as_text(step.value)}") if step.name else _amount(step.value)
     first = _written(step.parts[0])
     if step.operator == "from":
         is_named = step.origin in set(step.parts[0].origins())
-        return first if is_named else _Term(f"{value} for {step.name}")
+        return first if is_named else _amount(step.value, step.name)
     if step.operator not in _BINDING:
         bound = "".join(f" {as_text(part.value)}" for part in step.parts[1:])
         return _Term(f"{first.text}, {step.operator}{bound}", _PHRASE)
@@ -92,13 +94,13 @@ def _written(step: Derivation) -> _Term:
     if sign in "+-" and not isinstance(amount, str) and amount is not None and amount < 0:
         # Nobody says `- Size -1 x 2`.
         givers = ", ".join(dict.fromkeys(origin.name for origin in step.parts[1].origins()))
-        sign, second = "-" if sign == "+" else "+", _Term(as_text(-amount) + f" for {givers}" * bool(givers))
-    if sign == "+" and first.text == "0":
+        sign, second = "-" if sign == "+" else "+", _amount(-amount, givers)
+    if sign == "+" and first == _amount(0):
         return second
-    if sign == "*" and second.text == "1" and not step.parts[1].origin:
+    if sign == "*" and second == _amount(1) and not step.parts[1].origin:
         return first
     if sign == "*" and (giver := _scaled_entry(step)):
-        return _Term(f"{value} for {_written(giver).text}")
+        return _amount(step.value, _written(giver).text)
     text = f"{first.within(binding)} {sign.replace('*', 'x')} {second.within(binding + (sign in '-/'))}"
     return _Term(text, binding)
 

@@ -212,6 +212,11 @@ class Protection(NamedTuple):
     is_field: bool
 
     @property
+    def is_cast(self) -> bool:
+        """Whether it takes Energy to raise."""
+        return number_in(self.values, vocabulary.ENERGY_COST) > 0
+
+    @property
     def weakened(self) -> list[Number]:
         """What a field stops after each of the first few hits that get through it."""
         stops, loss = self.stops.number or 0, number_in(self.values, vocabulary.FIELD_LOSS)

@@ -67,9 +67,15 @@ def _start(table: FightState, deed: Deed) -> Happening:
     return _new_round(table, deed, [f"Not rested since the last fight: {names}."] * bool(names))
 
 
+def _end(table: FightState, deed: Deed) -> Happening:
+    last = table.round
+    table.set_round(0)
+    return Happening(f"The fight ended in round {last}")
+
+
 def _new_round(table: FightState, deed: Deed, lines: list[str]) -> Happening:
     awaited = [row for row in table.rows if not row[0].has_come]
-    table.begin_round()
+    table.set_round(table.round + 1)
     for row in table.rows:
         for each in row:
             each.put("actions", 0)
@@ -115,17 +121,18 @@ def _end_round(fighter: Combatant) -> Iterator[str]:
         causes = [f"takes {show_number(damage)} from {name}" for name, damage in taken]
         if regained := now.health - was.health + sum(damage for _, damage in taken):
             causes.append(f"regenerates {show_number(regained)}")
-        if fighter.get("field off") and (regained := fighter.of_field(vocabulary.FIELD_REGAINED)):
+        if fighter.is_field_off and (regained := fighter.of_field(vocabulary.FIELD_REGAINED)):
             before = fighter.field_left
             fighter.leave_field(before + regained)
             causes += [f"has a force field of {fighter.field_left} again"] * (fighter.field_left > before)
         if is_unpaid:
-            fighter.put("field off", True)
+            fighter.drop_field()
             causes.append("cannot pay for the force field")
     yield from [f"{fighter.name} {listed(causes, 'and')}."] * bool(causes)
     yield from differences(fighter, was)
     yield from (f"{each.name} ends for {fighter.name}." for each in fighter.afflictions if each.rounds == 1)
-    fighter.afflict([e._replace(rounds=max(0, e.rounds - 1)) for e in fighter.afflictions if e.rounds != 1])
+    lasting = (each for each in fighter.afflictions if each.rounds != 1)
+    fighter.set_afflictions([each._replace(rounds=max(0, each.rounds - 1)) for each in lasting])
 
 
 def _pass(table: FightState, deed: Deed) -> Happening:
@@ -177,13 +184,20 @@ def _mark(table: FightState, deed: Deed) -> Happening:
     return Happening(f"{fighter.name}: {track.name} {show_number(was)} → {show_number(fighter.left(track))}")
 
 
+def _switch_field(table: FightState, deed: Deed) -> Happening:
+    fighter = table.find(deed["who"])
+    field = fighter.actor.force_field
+    if not fighter.is_field_off:
+        fighter.drop_field()
+        return Happening(f"{fighter.name} switches the force field off")
+    if spell := next((each for each in fighter.moves if field and each.raises(field)), None):
+        return used(table, deed | {"name": spell.title, "targets": []})
+    fighter.put("field off", False)
+    return Happening(f"{fighter.name} switches the force field on")
+
+
 def _field(table: FightState, deed: Deed) -> Happening:
     fighter = table.find(deed["who"])
-    if deed["do"] == "switch field":
-        fighter.put("field off", not fighter.get("field off"))
-        return Happening(
-            f"{fighter.name} switches the force field {'off' if fighter.get('field off') else 'on'}"
-        )
     was, level = (
         fighter.field_left,
         fighter.of_field(vocabulary.FIELD_LOSS) or fighter.of_field(vocabulary.STOPS),
@@ -217,8 +231,10 @@ def _afflict(table: FightState, deed: Deed) -> Happening:
     rounds, damage = (whole_number(each) or 0 for each in (deed.get("rounds", ""), deed.get("amount", "")))
     new, lines = Affliction(name, min(rounds, limits.ROUNDS), deed.get("modifier", 0), damage), []
     for target in targets:
-        others = [each for each in target.afflictions if match_key(each.name) != match_key(name)]
-        target.afflict([*others, new] if deed["do"] == "afflict" else others)
+        if deed["do"] == "afflict":
+            target.afflict(new)
+        else:
+            target.cure(name)
     whom = listed((each.name for each in targets), "and")
     if deed["do"] == "cure":
         return Happening(f"{name} ends for {whom}")
@@ -250,6 +266,6 @@ _DEEDS: dict[str, Callable[[FightState, Deed], Happening]] = {
     **{"start": _start, "round": _round, "pass": _pass, "use": used, "mark": _mark, "as": _as},
     **{"initiative": _initiative, "call in": _call_in, "hide": _hide, "rest": _rest},
     **dict.fromkeys(("hit", "lose", "heal"), _harm),
-    **dict.fromkeys(("field", "switch field"), _field),
+    **{"field": _field, "switch field": _switch_field, "end": _end},
     **dict.fromkeys(("afflict", "cure"), _afflict),
 }

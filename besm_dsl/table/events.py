@@ -14,7 +14,7 @@ class Deed(TypedDict, total=False):
     """Numbers come as they were typed. The last four are by the id of a fighter."""
 
     do: Literal[
-        "start", "round", "pass", "use", "hit", "lose", "heal", "mark", "as", "initiative",
+        "start", "end", "round", "pass", "use", "hit", "lose", "heal", "mark", "as", "initiative",
         "afflict", "cure", "field", "switch field", "call in", "hide", "rest",
     ]  # fmt: skip
     seed: int

@@ -1,7 +1,7 @@
 """Makes a roll, an attack or a power at the table: throws the dice, pays the cost, and says how it went."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
 from random import Random
 
 from besm_dsl.base.numbers import counted, show_number, show_signed
@@ -14,7 +14,7 @@ from besm_dsl.play.combat import Aim, Cost, Landing, Ready, Recover, Strike, ste
 from besm_dsl.play.contest import Blow
 from besm_dsl.play.exchange import Exchange
 from besm_dsl.play.offers import Maneuver
-from besm_dsl.play.resisting import play_power
+from besm_dsl.play.resisting import Resister, play_power
 from besm_dsl.play.situations import Switches
 from besm_dsl.play.throws import Throw, throw
 from besm_dsl.render.play_report import CRITICAL, RULING, wound_text
@@ -57,6 +57,8 @@ def used(table: FightState, deed: Deed) -> Happening:
         event.lines.extend(
             [move.power.does] * bool(move.power.does) if move.power and move.heading == "Powers" else ()
         )
+    for each in filter(move.raises, user.actor.protections):
+        user.afflict(Affliction(each.name))
     for target in targets if move.heals else ():
         before = target.condition
         target.become(before._replace(health=before.health + move.heals))
@@ -90,9 +92,11 @@ def _require_means(user: Combatant, move: Maneuver, cost: Cost) -> None:
 
 
 def _hindered(attempt: Attempt, fighter: Combatant) -> Attempt:
-    """Count a fighter's conditions on an attack or a defence."""
-    if attempt.base not in (vocabulary.ACV, vocabulary.DCV):
+    """Count a fighter's conditions on a roll."""
+    if attempt.base == vocabulary.INITIATIVE:
         return attempt
+    if attempt.base not in (vocabulary.ACV, vocabulary.DCV):
+        return attempt._replace(edge=attempt.edge - sum(each.check_obstacle or 0 for each in fighter.rules))
     attempt = reduce(lambda sum_, each: sum_.plus(each.name, each.modifier), fighter.afflictions, attempt)
     return attempt._replace(edge=attempt.edge - sum(each.obstacle or 0 for each in fighter.rules))
 
@@ -155,8 +159,7 @@ def _rolled(fighter: Combatant, attempt: Attempt, thrown: Throw) -> Rolled:
 
 def _misfire(user: Combatant, attempt: Attempt, thrown: Throw) -> Iterator[str]:
     if thrown.has_misfired:
-        jam = Affliction(f"{attempt.name} jammed")
-        user.afflict([*(each for each in user.afflictions if each.name != jam.name), jam])
+        user.afflict(Affliction(f"{attempt.name} jammed"))
         yield f"{attempt.name} misfires."
 
 
@@ -176,7 +179,8 @@ def _alone(user: Combatant, attempt: Attempt, targets: list[Combatant], deed: De
     for target in targets:
         own, theirs = _Dice(user, deed), _Dice(target, deed)
         typed = (typed_dice(own.typed, 2), typed_dice(theirs.typed, 2))
-        played = play_power(user.actor, attempt, target.stance, Switches(target.cases), own, theirs, typed)
+        resister = Resister(theirs, partial(_hindered, fighter=target))
+        played = play_power(user.actor, attempt, target.stance, Switches(target.cases), own, resister, typed)
         event.rolls.extend([] if event.rolls else [_rolled(user, played.attempt, played.own)])
         event.rolls.extend(_rolled(target, *each) for each in played.answers)
         verdict = deed.get("verdicts", {}).get(target.id)
@@ -227,7 +231,7 @@ def _strike(user: Combatant, attempt: Attempt, targets: list[Combatant], deed: D
             lines.append(f"The GM makes the damage {ruled}.")
         lines += differences(target, state[place])
         if hit and (name := str(attempt.attack.values.get(vocabulary.INFLICTS, ""))) and not target.is_down:
-            target.afflict([*(each for each in target.afflictions if each.name != name), Affliction(name)])
+            target.afflict(Affliction(name))
             lines.append(f"{target.name} is {name}.")
     if hits:
         lines += [CRITICAL] * (not exchanges[0].contest().needs_defence(total) and not rulings)

@@ -10,6 +10,7 @@ from besm_dsl.rules import vocabulary
 from besm_dsl.semantics.encounter import ALLIES, FOES
 from besm_dsl.semantics.sheet import number_in
 from besm_dsl.table.rolling import manual_cases
+from besm_dsl.table.seats import uncast
 from besm_dsl.table.state import Affliction, Combatant, FightState
 from besm_dsl.view.phrases import joined, with_aside
 
@@ -216,7 +217,7 @@ def _card(fighter: Combatant) -> Kit:
         ],
         gauges,
         _gauge("", field.name, fighter.field_left, full, True) if field and full > 0 else None,
-        not fighter.get("field off"),
+        not fighter.is_field_off,
         bool(fighter.get("hidden")),
         [Named(each.name, _affliction_text(each)) for each in fighter.afflictions],
         list(dict.fromkeys(suggestions)),
@@ -244,9 +245,10 @@ def _facts(fighter: Combatant) -> Iterator[str]:
         yield counted(actor.actions, "action") * (actor.actions > 1)
     shown = (actor.value(key) for key in (vocabulary.DCV, vocabulary.ARMOR, vocabulary.SHOCK))
     yield from (f"{each.name} {each.figure}" for each in shown if each and each.figure.value)
-    if actor.force_field and not fighter.get("field off"):
+    if actor.force_field and not fighter.is_field_off:
         yield f"{actor.force_field.name} {show_number(fighter.field_left)}"
-    others = (each for each in actor.protections if each is not actor.force_field)
+    idle = (actor.force_field, *uncast(actor, fighter.cases))
+    others = (each for each in actor.protections if each not in idle)
     yield from (joined((f"{each.name} stops {each.stops}", each.when), " ") for each in others)
 
 

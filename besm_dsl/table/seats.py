@@ -9,14 +9,20 @@ from besm_dsl.play.fighter import Fighter
 from besm_dsl.play.offers import Maneuver, moves_open_to
 from besm_dsl.play.situations import Switches
 from besm_dsl.play.troops import heads_of, marks_of, strongest
+from besm_dsl.rules import vocabulary
 from besm_dsl.rules.ruleset import Ruleset
 from besm_dsl.semantics.encounter import Participant, Role
-from besm_dsl.semantics.sheet import Actor, Sheet
+from besm_dsl.semantics.sheet import Actor, Protection, Sheet, number_in
 
 
 def mark_id(sheet: Sheet, has_company: bool, track: str, head: int = 0) -> str:
     """A file's only sheet goes unnamed, so that its marks survive a new name."""
     return f"{match_key(sheet.name) * has_company}@{track}" + f"#{head + 1}" * bool(head)
+
+
+def uncast(actor: Actor, conditions: Sequence[str]) -> list[Protection]:
+    """List the protections that have yet to be paid for. One that has been is a condition of its name."""
+    return [each for each in actor.protections if each.is_cast and each.name not in conditions]
 
 
 class Seat(NamedTuple):
@@ -74,7 +80,9 @@ class Seating:
         return self._moves(id(actor), tuple(cases))
 
     def _make_fighter(self, actor: int, cases: tuple[str, ...]) -> Fighter:
-        return Fighter(self._actors[actor], Switches(cases))
+        fighter = Fighter(self._actors[actor], Switches(cases))
+        fighter.armor -= sum(number_in(e.values, vocabulary.WORN_ARMOR) for e in uncast(fighter.actor, cases))
+        return fighter
 
     def _list_moves(self, actor: int, cases: tuple[str, ...]) -> list[Maneuver]:
         return moves_open_to(Switches(cases).applied_to(self._actors[actor]), has_target=self.has_turns)

@@ -18,7 +18,7 @@ from besm_dsl.play.situations import Switches
 from besm_dsl.rules import vocabulary
 from besm_dsl.rules.rule import Rule
 from besm_dsl.semantics.sheet import Actor, Sheet, Track, number_in
-from besm_dsl.table.seats import Seat, Seating
+from besm_dsl.table.seats import Seat, Seating, uncast
 
 _ROUND = "#round"
 
@@ -67,8 +67,9 @@ class FightState:
     def round(self) -> int:
         return int(self.values.get(_ROUND) or 0)
 
-    def begin_round(self) -> None:
-        self.put(_ROUND, self.round + 1)
+    def set_round(self, number: int) -> None:
+        """With 0, no fight is under way."""
+        self.put(_ROUND, number)
 
     def find(self, id: str) -> "Combatant":
         if found := next((each for each in self.everyone if each.id == id), None):
@@ -148,8 +149,16 @@ class Combatant:
     def afflictions(self) -> list[Affliction]:
         return [Affliction(*each) for each in self.get("conditions") or ()]
 
-    def afflict(self, afflictions: list[Affliction]) -> None:
+    def set_afflictions(self, afflictions: list[Affliction]) -> None:
         self.put("conditions", list(map(list, afflictions)))
+
+    def cure(self, name: str) -> None:
+        self.set_afflictions([each for each in self.afflictions if match_key(each.name) != match_key(name)])
+
+    def afflict(self, new: Affliction) -> None:
+        """It replaces one of the same name."""
+        self.cure(new.name)
+        self.set_afflictions([*self.afflictions, new])
 
     @property
     def cases(self) -> list[str]:
@@ -234,6 +243,21 @@ class Combatant:
         """What its force field stops while it is on."""
         return max(0, self.of_field(vocabulary.STOPS) - _exact(self.get("field lost") or 0))
 
+    @property
+    def is_field_off(self) -> bool:
+        field = self.actor.force_field
+        return (
+            field in uncast(self.actor, self.cases)
+            if field and field.is_cast
+            else bool(self.get("field off"))
+        )
+
+    def drop_field(self) -> None:
+        if (field := self.actor.force_field) and field.is_cast:
+            self.cure(field.name)
+        else:
+            self.put("field off", True)
+
     def leave_field(self, left: Number) -> None:
         self.put("field lost", max(0, self.of_field(vocabulary.STOPS) - max(0, left)))
 
@@ -244,7 +268,7 @@ class Combatant:
             self.left(health) if health else 0,
             ((health and health.max.number) or 0) - _exact(self.get("scars") or 0),
             self.left(energy) if energy else self.actor.number(vocabulary.ENERGY),
-            0 if self.get("field off") else self.field_left,
+            0 if self.is_field_off else self.field_left,
             tuple(self.left(each) for each in self.actor.tracks if each.kind == "shots"),
             bool(self.get("shock")),
             int(self.get("defences") or 0),

@@ -70,7 +70,8 @@ def test_only_what_is_legal_there_is_offered(file):
     assert top["Second Wind"]["tag"] == "house rule"
     assert {"Appearance", "Speed", "Force Field"}.isdisjoint(top)
     assert ("Force Field" in pool, "Flight" in pool, "Own a Big Mecha" in pool) == (True, False, False)
-    assert {"Flight", "Wings"}.isdisjoint(offered(sheet, words="fly"))
+    found = offered(sheet, words="fly")
+    assert "Wings" not in found and found["Flight"]["is_banned"]
     assert [row["level"] for row in sheet.about(TOP, "attribute", "Speed")["levels"]] == [1, 2, 3]
 
 
@@ -82,6 +83,13 @@ def test_a_ready_made_item_costs_what_the_catalogue_says(file, edition):
         (sheet := file(head)).click(TOP, "add", kind="item", name=name)
         spent = int(sheet.look(0)["page"]["group"]["purses"][0]["spent"])
         assert offer["price"].split()[:1] == [str(spent - before)], name
+
+
+def test_a_search_says_what_is_banned(file):
+    sheet = file("character: Aya\nBody 4, Mind 4, Soul 4\n", CAMPAIGN)
+    flight = offered(sheet, words="flight")["Flight"]
+    assert (flight["tag"], flight["is_banned"]) == ("banned in this campaign", True)
+    assert "Flight" not in offered(sheet) and not offered(sheet, words="speed")["Speed"]["is_banned"]
 
 
 def test_a_banned_option_is_offered_neither_alone_nor_on_an_item(file):

@@ -78,6 +78,54 @@ def test_classic_a_pierced_field_falls_and_a_burn_lingers():
     assert len(set(lost[:5])) == 1 and lost[0] in (4, 4.5, 5) and lost[5] == 0
 
 
+def test_a_defence_that_is_cast_counts_once_it_is_paid_for():
+    table = fight("besm2", 'Magic 1 "Star" { Force Field 1, Light Armour 2 }', "")
+
+    def hit():
+        return table.do("hit", "", "Aya", amount="21")["lines"][0]
+
+    assert hit() == "Damage 21." and not table.card("Aya")["is_field_on"]
+    # Each costs its price in Energy: 3 for the field, which stops 15, and 2 for the armour, which stops 5.
+    assert "Aya: Energy 60 → 57, force field 0 → 15." in table.do("switch field", "Aya")["lines"]
+    table.do("use", "Aya", name="Light Armour")
+    assert hit() == "Damage 21 - force field 15 - armor 5 = 1."
+    table.do("switch field", "Aya")
+    assert hit() == "Damage 21 - armor 5 = 16."
+    table.do("cure", "", "Aya", name="Light Armour")
+    assert (hit(), table.left("Aya")["Energy"]) == ("Damage 21.", "55")
+
+
+@pytest.mark.parametrize(("deplete", "raised", "a_round_on"), [(1, 50, 50), (2, 60, 55), (3, 60, 40)])
+def test_a_depleting_field_is_paid_by_the_minute_or_the_round(deplete, raised, a_round_on):
+    table = fight("besm4", f"Force Field 1 (deplete {deplete})", "")
+    if not table.card("Aya")["is_field_on"]:
+        table.do("switch field", "Aya")
+    before = table.left("Aya")["Energy"]
+    table.do("round")
+    assert (before, table.left("Aya")["Energy"]) == (str(raised), str(a_round_on))
+
+
+def test_an_irritant_hinders_checks_and_resisting_but_no_attack():
+    table = fight("besm4", "Mind Control 1", "")
+    table.do("afflict", "", "Foe", name="Irritated")
+
+    def dice_of_foe(*deed, name):
+        rolls = table.do("use", *deed, name=name, seed=1)["rolls"]
+        return next(len(each["dice"]) for each in rolls if each["who"] == table.id_of("Foe"))
+
+    assert dice_of_foe("Foe", name="Body") == dice_of_foe("Aya", "Foe", name="Mind Control") == 3
+    assert dice_of_foe("Foe", "Aya", name="Unarmed") == 2
+
+
+@pytest.mark.parametrize("rules", ["classic", "besm2"])
+def test_bonds_stay_on_the_target_with_their_health(rules):
+    # Two steps of damage, less one for the ability, give bonds of 10.
+    weapon = 'Weapon Attack 2 "Net" (tangle)'
+    table = fight(rules, f"Energy Power 2 {{ {weapon} }}" if rules == "classic" else weapon, "")
+    table.strike("Aya", "Net", "Foe", 3, 12)
+    assert "Tangled (bonds of 10 Health)" in table.faces["Foe"]["tags"]
+
+
 def test_any_result_can_be_overruled():
     table = fight("besm4", 'Weapon 2 "Sword"', "defects: Achilles Heel 1 (silver)")
     start = table.state

@@ -59,6 +59,9 @@ class Tapper:
     def has_points(self, text):
         self.until("text => tapping.find('status', 'Points')?.textContent.includes(text)", text)
 
+    def has_health(self, text):
+        self.until("text => document.querySelector('output[aria-label=Health]')?.textContent === text", text)
+
     def download(self, button):
         self.press(button)
         name, data = self.until("() => tapping.downloads.pop()")
@@ -227,6 +230,24 @@ def test_a_link_goes_out_by_whatever_the_browser_allows_and_comes_in(arrive, eng
     player.sees("Copied")
 
     arrive(engine, PHONE, link[link.index("#") :]).has_points("44 of 45")
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_fight_is_run_and_its_undo_outlasts_a_reload(arrive, engine, tmp_path):
+    stats = "rules: besm4\nBody 6, Mind 6, Soul 6\n"
+    (path := tmp_path / "a.besm").write_text(
+        f"encounter: A\nallies: Aya\nfoes: Oni\nnpc: Aya\n{stats}npc: Oni\n{stats}"
+    )
+    gm = arrive(engine, PHONE)
+    gm.choose("Open files", path)
+    gm.press("Fight", "Start the fight", "Take a hit, or heal")
+    gm.driver.type(gm.find("textbox", "How much"), "17")
+    gm.press("Apply")
+    gm.sees("Health 60 → 43")
+    gm.driver.reload()
+    gm.has_health("43")
+    gm.press("Undo")
+    gm.has_health("60")
 
 
 @pytest.mark.parametrize(("old", "new"), list(pairwise([*ENGINES, ENGINES[0]])))

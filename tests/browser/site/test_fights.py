@@ -101,6 +101,16 @@ def test_a_fight_from_its_making_to_the_partys_rest(visit, phone):
     expect(face(gm, "Mei")).to_have_text("Mei as Ogress · has acted125")
     expect(face(gm, "Goblin 2 down")).to_be_visible()
 
+    # A fight that is over keeps its log, and can be taken up again.
+    gm.press("More for this fight", "End the fight")
+    gm.sees("The fight ended in round 1")
+    gm.page.reload()
+    gm.press("What happened")
+    gm.sees("Goblin 2: Health 25 → -6.")
+    gm.is_accessible()
+    gm.press("Close", "Undo")
+    expect(face(gm, "Goblin 2 down")).to_be_visible()
+
 
 def test_the_keys_run_a_round(visit):
     gm = visit()

@@ -77,14 +77,19 @@ export function Catalogue({ group, owner, first }: { group: Group; owner?: Build
             <li key={offer.kind + offer.name}>
               <div class="row">
                 <p class="words">
-                  <button class="opener" aria-expanded={isShown} onClick={() => show(isShown ? null : offer)}>
+                  <button
+                    class="opener"
+                    aria-expanded={isShown}
+                    disabled={offer.is_banned}
+                    onClick={() => show(isShown ? null : offer)}
+                  >
                     {offer.name} {offer.tag && <span class="badge">{offer.tag}</span>}
                   </button>
                   <small>
                     <em>{offer.price}</em> {offer.price && offer.text && "·"} {offer.text}
                   </small>
                 </p>
-                <button aria-label={`Add ${offer.name}`} onClick={() => pick(offer, null)}>
+                <button aria-label={`Add ${offer.name}`} disabled={offer.is_banned} onClick={() => pick(offer, null)}>
                   Add
                 </button>
               </div>

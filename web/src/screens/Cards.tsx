@@ -5,7 +5,7 @@ import { state, type Summary } from "../engine/python";
 import { href } from "../routes";
 import { deletedCampaignOf } from "../store/bin";
 import { causes, check, revision } from "../store/checking";
-import { isEncounter } from "../store/fights";
+import { isUnderWay } from "../store/fights";
 import { campaignOver, filesBeside, isCampaign, nameOf } from "../store/folders";
 import type { Kept } from "../store/shelf";
 import { IconButton } from "../ui/controls";
@@ -78,7 +78,7 @@ function Card({ file, campaign }: { file: Kept; campaign?: Kept }) {
           under={campaign && nameOf(campaign)}
         >
           {isCampaign(file) && <span class="badge">{file.received ? "You play" : "You are the GM"}</span>}{" "}
-          {isEncounter(file) && file.fight && <span class="badge alarm">Under way</span>}{" "}
+          {isUnderWay(file) && <span class="badge alarm">Under way</span>}{" "}
           {backedUp >= file.changed && <span class="badge">Backup of {dayOf(backedUp)}</span>}{" "}
           {cause && <span class="cause">{capitalised(cause)}</span>}
         </CardFace>

@@ -26,6 +26,10 @@ const NO_FIGHT: Fight = { state: {}, log: [], done: 0 };
 
 export const isEncounter = (file: Pick<Kept, "summary">) => file.summary?.kind === "encounter";
 export const fightOf = (file: Kept) => file.fight ?? NO_FIGHT;
+export function isUnderWay(file: Kept) {
+  const { log, done } = fightOf(file);
+  return isEncounter(file) && done > 0 && log[done - 1]?.whole?.deed.do !== "end";
+}
 export const partyOf = (file: Kept) => filesBeside(file).filter(({ summary }) => summary?.kind === "character");
 
 /** The sheets whose own marks a fight shares, each with what its keys start with there. */

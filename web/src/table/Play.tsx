@@ -2,17 +2,16 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Deed, MoveButton, Screen } from "../engine/python";
 import { href } from "../routes";
-import { keep } from "../store/shelf";
 import { Check, Waiting } from "../ui/controls";
 import { Dialog } from "../ui/Dialog";
-import { attempt, notify } from "../ui/notices";
+import { attempt } from "../ui/notices";
 import { WorkButton } from "../ui/WorkButton";
 import { Afflicting, Aiming, Harming, Initiative, Ruling } from "./Asking";
 import { FighterCard, NO_TWEAKS } from "./FighterCard";
 import { Order } from "./Order";
 import { Rest } from "./Rest";
 import { Result } from "./Result";
-import { usesRealDice, watched, type Tabletop } from "./tabletop";
+import { usesRealDice, type Tabletop } from "./tabletop";
 
 type Asking =
   | { for: "target"; move: MoveButton; deed: Deed }
@@ -39,14 +38,24 @@ interface Props {
   screen: Screen;
 }
 
-const Start = ({ table, screen }: Props) => (
-  <div class="play start">
-    {screen.trouble && <p class="refused">{screen.trouble}</p>}
-    <WorkButton work={() => table.act({ do: "start" })}>Start the fight</WorkButton>
-    <p>Initiative is rolled for all. The fight is kept as it goes, so you can leave it and come back.</p>
-    <Rest file={table.session.file} />
-  </div>
-);
+function Start({ table, screen }: Props) {
+  const [showsLog, showLog] = useState(false);
+  return (
+    <div class="play start">
+      {screen.trouble && <p class="refused">{screen.trouble}</p>}
+      <WorkButton work={() => table.act({ do: "start" })}>Start the fight</WorkButton>
+      <p>Initiative is rolled for all. The fight is kept as it goes, so you can leave it and come back.</p>
+      {table.last && (
+        <div class="row rest">
+          <p class="words">{table.last.title}. Undo goes back into it, until you start another.</p>
+          <button onClick={() => showLog(true)}>What happened</button>
+        </div>
+      )}
+      <Rest file={table.session.file} />
+      {showsLog && <Log table={table} onClose={() => showLog(false)} />}
+    </div>
+  );
+}
 
 function Running({ table, screen }: Props) {
   const { hasTurns, send, last } = table;
@@ -62,6 +71,7 @@ function Running({ table, screen }: Props) {
   }, [card?.id]);
   const close = () => ask(null);
   const next = () => send(current ? { do: "pass", who: current } : { do: "round" });
+  const end = () => send({ do: "end" });
   const about = (what: "harm" | "condition") => ask({ for: what, who: card?.id ?? "" });
   const harm = () => (hasTurns ? ask({ for: "harm", who: "" }) : about("harm"));
   const canRule = last?.whole && (last.whole.rolls.length > 0 || last.whole.cases.length > 0);
@@ -105,7 +115,7 @@ function Running({ table, screen }: Props) {
       )}
       {screen.outcome && (
         <p class="left-out outcome" role="status">
-          {screen.outcome} <button onClick={() => end(table)}>End the fight</button>
+          {screen.outcome} <button onClick={end}>End the fight</button>
         </p>
       )}
       {faces.length > 1 && (
@@ -158,7 +168,7 @@ function Running({ table, screen }: Props) {
             {current && (
               <button onClick={() => attempt(table.act({ do: "round" }).then(close))}>Skip to the next round</button>
             )}
-            <button onClick={() => end(table)}>End the fight</button>
+            <button onClick={end}>End the fight</button>
           </div>
           <Check checked={usesRealDice.value} onCheck={(isOn) => (usesRealDice.value = isOn)}>
             Ask for real dice at each roll
@@ -172,13 +182,6 @@ function Running({ table, screen }: Props) {
 function openWatch(event: MouseEvent & { currentTarget: HTMLAnchorElement }) {
   event.preventDefault();
   open(event.currentTarget.href, "watch", "popup,width=520,height=760");
-}
-
-function end({ session: { file } }: Tabletop) {
-  const { id, fight } = file;
-  keep(id, { fight: undefined });
-  watched.value = { round: 0, order: [] };
-  notify("The fight is over. The party keeps its wounds.", { label: "Undo", run: () => keep(id, { fight }) });
 }
 
 function Log({ table: { fight }, onClose }: { table: Tabletop; onClose: () => void }) {
