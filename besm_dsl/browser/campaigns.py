@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from besm_dsl.base.diagnostics import Diagnostic
 from besm_dsl.base.limits import PastQuota
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.browser.folder import Folder, analysis_of, name_of
+from besm_dsl.ide.cursor import cursor_at
 from besm_dsl.ide.recipients import heads_under
 from besm_dsl.project.analysis import Analysis, analyze
 from besm_dsl.reference.handouts import handout_of
@@ -79,7 +81,9 @@ def primer(folder: Folder) -> Primer:
     )
     passages = (
         LineGroup("In this campaign", lines(handout.terms)),
-        LineGroup("Benchmarks", [Line(each.name, each.text) for each in handout.benchmarks]),
+        LineGroup(
+            "Benchmarks, within the limits above", [Line(each.name, each.text) for each in handout.benchmarks]
+        ),
         LineGroup("House rules", list(rules)),
         LineGroup("Templates", [Line(each.panel.title, each.summary) for each in handout.cards]),
     )
@@ -118,5 +122,10 @@ def party(folder: Folder) -> Party:
                 PartyMember(*(own if panel is view.main else ("", panel.title, "", 0)), figures, attack)
             )
         asked = (e for e in file.diagnostics if e.approval and file.model_at(e.span.start).sheet is sheet)
-        approvals += {e.approval: Approval(sheet.name, e.message, e.approval) for e in asked}.values()
+        approvals += {e.approval: Approval(_whose(e, file), e.message, e.approval) for e in asked}.values()
     return Party(list(columns.values()), members, approvals)
+
+
+def _whose(problem: Diagnostic, file: Analysis) -> str:
+    cursor = cursor_at(file, problem.span.start)
+    return cursor.model.top.head.name + (f", in {cursor.container.title}" if cursor.container else "")

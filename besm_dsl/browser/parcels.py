@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from besm_dsl.base import limits
+from besm_dsl.base.diagnostics import Code
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.base.source import Source
 from besm_dsl.browser import origins
@@ -17,6 +18,7 @@ from besm_dsl.browser.starting import paste
 from besm_dsl.host.archives import Archive
 from besm_dsl.project.analysis import analyze
 from besm_dsl.project.files import SUFFIX, decode, is_besm
+from besm_dsl.project.project import Project
 from besm_dsl.semantics.sheet import Picture
 
 MOST_FILES = 200
@@ -50,9 +52,7 @@ def parcel_of(texts: dict[str, str], pictures: dict[str, bytes], notes: list[str
             f"That is more than {MOST_FILES} files or {MOST_TEXT:,} characters. Open less at a time."
         )
     texts = {name: Source(ROOT, text).text for name, text in texts.items()}
-    project = project_of(texts.items(), ((name, "") for name in pictures))
-    # The browser has yet to read the pictures, so each is taken to be sound.
-    project.decoder = project.decoder._replace(picture=lambda data: Picture(b"", 1))
+    project = _project_of(texts, pictures)
     found = [
         ParcelFile(name, text, summary_of(analyze(ROOT / name, project)), *stamp.files.get(name, ("", 0)))
         for name, text in texts.items()
@@ -62,6 +62,13 @@ def parcel_of(texts: dict[str, str], pictures: dict[str, bytes], notes: list[str
     order = {"campaign": 2 if sheets == 1 else 0, "": 3}
     found.sort(key=lambda each: (each.path not in list(stamp.files)[:1], order.get(each.summary.kind, 1)))
     return Parcel(found, pictures, notes, stamp.named, stamp.is_copy)
+
+
+def _project_of(texts: dict[str, str], pictures: dict[str, bytes]) -> Project:
+    project = project_of(texts.items(), ((name, "") for name in pictures))
+    # The browser has yet to read the pictures, so each is taken to be sound.
+    project.decoder = project.decoder._replace(picture=lambda data: Picture(b"", 1))
+    return project
 
 
 def unpack(files: dict[str, str]) -> Parcel:
@@ -96,7 +103,25 @@ def unpack(files: dict[str, str]) -> Parcel:
             notes += pasted.notes
     if not texts:
         raise Refusal("There is no sheet there. To add a portrait, open a character's looks and details.")
-    return parcel_of(texts, pictures, notes, stamp)
+    return parcel_of(*_with_npcs_filed(texts, pictures), notes, stamp)
+
+
+def _with_npcs_filed(
+    texts: dict[str, str], pictures: dict[str, bytes]
+) -> tuple[dict[str, str], dict[str, bytes]]:
+    """Files that are chosen one by one lose their folders. Give NPCs theirs, with copies of what they use."""
+    if any("/" in name for name in texts) or sum(map(len, texts.values())) > MOST_TEXT:
+        return texts, pictures
+    project, filed, copies = _project_of(texts, pictures), dict(texts), dict(pictures)
+    for name in texts:
+        file = analyze(ROOT / name, project)
+        is_misplaced = any(each.code == Code.MISPLACED_NPC for each in file.diagnostics)
+        if file.campaign and is_misplaced and all(each.kind != "character" for each in file.sheets):
+            own = {name_of(each) for each in file.parts if each not in file.campaign.paths} | {name}
+            filed |= {f"{file.campaign.npc_folders[0]}/{each}": texts[each] for each in own & texts.keys()}
+            copies |= {f"{file.campaign.npc_folders[0]}/{e}": pictures[e] for e in own & pictures.keys()}
+            del filed[name]
+    return filed, copies
 
 
 def wrap(text: str) -> Parcel:

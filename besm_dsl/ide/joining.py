@@ -3,16 +3,19 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from besm_dsl.base.diagnostics import Edit
 from besm_dsl.base.names import listed
 from besm_dsl.base.numbers import counted
 from besm_dsl.project.analysis import Analysis
+from besm_dsl.project.model import BlockModel
 from besm_dsl.semantics.resolve.settings import meaning_of
 from besm_dsl.syntax import edit, keys
-from besm_dsl.syntax.ast import Document, Field, Statement, definitions_in
+from besm_dsl.syntax.ast import Field, Statement, definitions_in, secrets_of
 from besm_dsl.syntax.characters import inside_fence, unquote
 from besm_dsl.syntax.quoting import secret_text
 from besm_dsl.syntax.rule_ast import Definition
-from besm_dsl.syntax.secrets import secrets_in
+from besm_dsl.syntax.secrets import Secret, secrets_in
+from besm_dsl.view.changes import paired
 
 
 def given_way(analysis: Analysis) -> tuple[str, list[str]]:
@@ -59,11 +62,42 @@ def with_private_parts(old: Analysis, new: Analysis) -> str:
             up, common = next(each for each in enumerate(new.path.parents) if each[1] in picture.parents)
             path = Path(*[".."] * up, picture.relative_to(common))
             text = edit.apply(text, [edit.set_field(now, "portrait", path.as_posix())])
-    if any(_secrets(new.document)):
+    if secrets_in(new.document.source)[0] or not (every := secrets_in(old.document.source)[0]):
         return text
-    secrets = "".join(f"{secret_text(each)}\n" for each in _secrets(old.document))
-    return text.removesuffix("\n") + f"\n{secrets}" if secrets else text
+    new, unplaced = new.edited(text), {each.span.start: each for each in every}
+    heads = zip(before, new.document.parts()[1], strict=False)
+    sheets = ((old.model_at(was.head.span.start), new.model_at(now.head.span.start)) for was, now in heads)
+    text = edit.apply(text, [each for pair in sheets for each in _secrets_back(*pair, unplaced)])
+    rest = "".join(f"{_written(each)}\n" for each in unplaced.values())
+    return text.removesuffix("\n") + f"\n{rest}" if rest else text
 
 
-def _secrets(document: Document) -> Iterator[str]:
-    return (unquote(inside_fence(each.words.text)).strip() for each in secrets_in(document.source)[0])
+def _secrets_back(old: BlockModel, new: BlockModel, unplaced: dict[int, Secret]) -> Iterator[Edit]:
+    """Put each secret on the line that had it. If that is gone, its block takes it, under that name."""
+
+    def taken(line: Statement, whose: str = "") -> list[str]:
+        found = (unplaced.pop(each.span.start, None) for each in secrets_of(line))
+        return [_written(each, whose) for each in found if each]
+
+    def put_on(was: Statement, now: Statement) -> list[Edit]:
+        return [edit.insert_after(now.span, f" {each}") for each in taken(was)]
+
+    own, olds, news = list[str](), list(old.entries()), list(new.entries())
+    for was, now in paired(olds, news, lambda e: (e.key, e.label), lambda e: (e.key,)):
+        if was and now:
+            yield from put_on(was.node, now.node)
+            yield from _secrets_back(was.inside, now.inside, unplaced) if was.node.body else ()
+        elif was:
+            lines = (line for e in (was, *was.inside.walk()) for line in (e.node, *e.inside.statements))
+            own += (each for line in lines for each in taken(line, f"{was.title}: "))
+    were, are = ([e for e in side.statements if isinstance(e, Field)] for side in (old, new))
+    for field, same in paired(were, are, lambda e: (e.key,)):
+        if field and same:
+            yield from put_on(field, same)
+        elif field:
+            own += taken(field, f"{field.key.capitalize()}: " * (field.key != "secret"))
+    yield from [edit.add_lines(new.source, "\n".join(own))] * bool(own)
+
+
+def _written(secret: Secret, whose: str = "") -> str:
+    return secret_text(whose + unquote(inside_fence(secret.words.text)).strip())

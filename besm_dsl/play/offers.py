@@ -1,4 +1,4 @@
-"""Lists every roll that an actor's sheet has a figure for, and every power that heals or costs Energy."""
+"""Lists every roll that an actor's sheet has a figure for, and every power that heals or has a cost."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -104,10 +104,11 @@ def _ways_to_roll(actor: Actor, roll: Rollable, purchase: Purchase) -> Iterator[
 def _powers(actor: Actor) -> Iterator[Maneuver]:
     rolled = {each.purchase.id for each in actor.rolls if each.purchase and not each.purchase.is_passive}
     for each in actor.purchases:
-        is_own_move = each.id not in rolled and vocabulary.DAMAGE not in each.values
-        if is_own_move and any(
-            number_in(each.values, e) > 0 for e in (vocabulary.ENERGY_COST, vocabulary.HEALS)
-        ):
+        is_own_move = each.id not in (*rolled, actor.id) and vocabulary.DAMAGE not in each.values
+        # The uses of a reroll, say, are only counted. Those of a form or a defence switch it on.
+        is_switched = each.contents is not None or vocabulary.STOPS in each.values
+        keys = (vocabulary.ENERGY_COST, vocabulary.HEALS, *[vocabulary.BOXES] * is_switched)
+        if is_own_move and any(number_in(each.values, key) > 0 for key in keys):
             yield Maneuver("Powers", each.title, None, each)
 
 

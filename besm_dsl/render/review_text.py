@@ -77,6 +77,7 @@ def _points(block: BlockChanges) -> Iterator[Line]:
     sides = [side for side in (block.old, block.new) if side]
     points = list(dict.fromkeys(_spending(side.points) for side in sides))
     skills = list(dict.fromkeys(_spending(side.skill_points) for side in sides))
+    skills = skills[-1:] if not any(side.of_kind("skill") for side in sides) and block.within else skills
     has_new_skills = len(sides) == 1 and sides[0].of_kind("skill")
     for lead, texts, is_shown in (
         ("Points:", points, len(sides) == 1 or not block.within),
@@ -157,7 +158,8 @@ def _results(block: BlockChanges) -> Iterator[Line]:
         if text := "gone" if change.is_lost else _attack(change):
             yield Line(f"{name}:", f" {text}")
     if block.edited:
-        yield Line("Edited:", f" {', '.join(block.edited)}")
+        titles = (each + " (taken out)" * (each in block.erased) for each in block.edited)
+        yield Line("Edited:", f" {', '.join(titles)}")
 
 
 def _attack(change: AttackChange) -> str:

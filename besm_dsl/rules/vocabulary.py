@@ -122,6 +122,7 @@ WARD_AGAINST: Final = _for_fight_only("ward_against")
 
 HEALS: Final = "heals"
 INFLICTS: Final = _shown_apart("inflicts")
+STRIKES_BACK: Final = _shown_apart("strikes_back")
 
 # Values of a power that its target resists
 

@@ -213,8 +213,8 @@ class Protection(NamedTuple):
 
     @property
     def is_cast(self) -> bool:
-        """Whether it takes Energy to raise."""
-        return number_in(self.values, vocabulary.ENERGY_COST) > 0
+        """Whether it takes Energy or a use to raise."""
+        return any(number_in(self.values, each) > 0 for each in (vocabulary.ENERGY_COST, vocabulary.BOXES))
 
     @property
     def weakened(self) -> list[Number]:
@@ -231,6 +231,7 @@ class Track(NamedTuple):
     max: Figure
     kind: Literal["value", "gear", "shots", "uses"]  # gear is a worn thing's own value
     key: str = ""  # of the derived value
+    purchase: str = ""  # the id of the one whose uses it counts
 
 
 class Actor(NamedTuple):

@@ -192,8 +192,7 @@ def set_field(block: Block, key: str, text: str, nth: int = 0) -> Edit:
         return _guarded(field.span, f"{lead} {field_text(key, text)}".rstrip() + kept)
     line = f"{quoted(key) if is_own else key}: {field_text(key, text)}".rstrip()
     if key in keys.PROSE or key == "secret":
-        first = block.head if isinstance(block, SheetSource) else next(iter(_statements(block)), None)
-        return _line_after(block, next(reversed(_statements(block)), None), line, like=first)
+        return add_lines(block, line)
     # Awards keep their order, by which a run of them is missed.
     if key in keys.REPEATABLE and (same := [each for each in fields if each.key == key and not each.own]):
         return _line_after(block, same[-1], line)
@@ -201,6 +200,12 @@ def set_field(block: Block, key: str, text: str, nth: int = 0) -> Edit:
     if key in keys.TEMPLATE_SETTINGS and isinstance(block, SheetSource) and block.head.kind == "campaign":
         leading = list(takewhile(lambda each: not may_follow_template(each), leading))
     return _line_after(block, leading[-1] if leading else None, line)
+
+
+def add_lines(block: Block, text: str) -> Edit:
+    """Put lines last in a block."""
+    first = block.head if isinstance(block, SheetSource) else next(iter(_statements(block)), None)
+    return _line_after(block, next(reversed(_statements(block)), None), text, like=first)
 
 
 def set_kind(head: Head, kind: str) -> Edit:

@@ -48,7 +48,8 @@ _SPECS = (
     FieldSpec("points", "sheet", "amount", "number", "The points to spend, such as 40.",
               example="40", also=("character points",), reaches_npcs=False),
     FieldSpec("power level", "sheet", "word", "one",
-              "How mighty the characters are. It sets the benchmarks, and the points unless they are given.",
+              "How mighty the characters are. It sets the benchmarks, and the points unless they are given. "
+              "Without it, the points decide.",
               example="Heroic", kinds=("tier",), noun="power level", reaches_npcs=False),
     FieldSpec("skill points", "sheet", "amount", "number",
               "The skill points to start with, in place of the edition's.",

@@ -14,12 +14,21 @@ from besm_dsl.play.contest import Blow
 from besm_dsl.play.exchange import Exchange
 from besm_dsl.play.offers import typed_hit
 from besm_dsl.play.throws import throw
-from besm_dsl.play.troops import title_of
 from besm_dsl.render.chat import result_text
 from besm_dsl.rules import vocabulary
 from besm_dsl.syntax.quoting import one_line
-from besm_dsl.table.events import Deed, Happening, Rolled, differences
-from besm_dsl.table.rolling import open_cases, take_action, typed_dice, used, wound, wounds_of
+from besm_dsl.table.events import Deed, Happening, Rolled, differences, health_text
+from besm_dsl.table.rolling import (
+    change_stance,
+    lack_of_means,
+    open_cases,
+    pay,
+    take_action,
+    typed_dice,
+    used,
+    wound,
+    wounds_of,
+)
 from besm_dsl.table.state import Affliction, Combatant, FightState
 from besm_dsl.view.phrases import joined
 
@@ -29,8 +38,9 @@ _LONGEST_NAME = 60
 def done(table: FightState, deed: Deed) -> Happening:
     event = _DEEDS[deed["do"]](table, deed)
     event = event._replace(lines=[*event.lines, *_leave_wrecks(table)])
-    rolls = map(_roll_text, event.rolls)
-    return event._replace(changes=table.changes, chat=result_text(event.title, [*rolls, *event.lines]))
+    throws = [*map(_roll_text, event.rolls)]
+    chat = result_text(event.title, [*throws, *event.lines])
+    return event._replace(changes=table.changes, throws=throws, chat=chat)
 
 
 def _leave_wrecks(table: FightState) -> Iterator[str]:
@@ -40,16 +50,7 @@ def _leave_wrecks(table: FightState) -> Iterator[str]:
             wreck = each.stance.name
             each.stand_as(occupant.id)
             each.put("lingering", None)
-            yield f"{each.name} fights on without {wreck}. {_health_text(each)}"
-
-
-def _health_text(fighter: Combatant) -> str:
-    health = fighter.track(vocabulary.HEALTH)
-    return (
-        f"{fighter.stance.name} has {show_number(fighter.left(health))} of {health.max} Health."
-        if health
-        else ""
-    )
+            yield f"{each.name} fights on without {wreck}. {health_text(each)}"
 
 
 def _roll_text(roll: Rolled) -> str:
@@ -60,11 +61,22 @@ def _roll_text(roll: Rolled) -> str:
 
 
 def _start(table: FightState, deed: Deed) -> Happening:
-    for each in table.everyone:
-        each.stand_as(table.seating.first_stances[each.seat.row].id)
     hurt = (e for e in table.everyone if any(e.left(track) < (track.max.number or 0) for track in e.tracks))
     names = listed((each.name for each in hurt), "and")
-    return _new_round(table, deed, [f"Not rested since the last fight: {names}."] * bool(names))
+    lines = [line for each in table.everyone for line in _take_first_stance(each)]
+    return _new_round(table, deed, [f"Not rested since the last fight: {names}."] * bool(names) + lines)
+
+
+def _take_first_stance(fighter: Combatant) -> Iterator[str]:
+    """A form that has a cost is paid for, or else not taken."""
+    first, was = fighter.table.seating.first_stances[fighter.seat.row], fighter.condition
+    if move := fighter.move_into(first.id):
+        if lack := lack_of_means(fighter, move):
+            yield lack
+            return
+        yield f"{fighter.name} pays to start as {first.name}."
+        yield from (*pay(fighter, move), *differences(fighter, was))
+    fighter.stand_as(first.id)
 
 
 def _end(table: FightState, deed: Deed) -> Happening:
@@ -124,7 +136,9 @@ def _end_round(fighter: Combatant) -> Iterator[str]:
         if fighter.is_field_off and (regained := fighter.of_field(vocabulary.FIELD_REGAINED)):
             before = fighter.field_left
             fighter.leave_field(before + regained)
-            causes += [f"has a force field of {fighter.field_left} again"] * (fighter.field_left > before)
+            causes += [f"could raise a force field of {fighter.field_left} again"] * (
+                fighter.field_left > before
+            )
         if is_unpaid:
             fighter.drop_field()
             causes.append("cannot pay for the force field")
@@ -208,14 +222,10 @@ def _field(table: FightState, deed: Deed) -> Happening:
 
 def _as(table: FightState, deed: Deed) -> Happening:
     fighter = table.find(deed["who"])
-    was, body = fighter.stance, fighter.seat.member.role.body
-    fighter.stand_as(deed["name"])
-    fighter.put("repairing", fighter.is_down)
-    now = title_of(body, fighter.stance).removeprefix(body.name)
-    return Happening(
-        fighter.name + (f" is now{now}".replace(" as ", " ", 1) if now else f" leaves {was.name}"),
-        [_health_text(fighter)],
-    )
+    if move := fighter.move_into(deed["name"]):
+        return used(table, deed | {"name": move.title, "targets": []})
+    change, health = change_stance(fighter, deed["name"])
+    return Happening(change.removesuffix("."), [health])
 
 
 def _initiative(table: FightState, deed: Deed) -> Happening:

@@ -21,7 +21,7 @@ class Deed(TypedDict, total=False):
     who: str
     name: str  # of a move or a condition, or the id of a track or a stance
     targets: list[str]
-    amount: str
+    amount: str  # for an attack, what the GM adds to its damage
     rounds: str
     modifier: int
     edge: int
@@ -52,7 +52,17 @@ class Happening(NamedTuple):
     rolls: list[Rolled] = []  # noqa: RUF012
     cases: list[str] = []  # noqa: RUF012 - those that might apply, and are for a person to switch on
     changes: Mapping[str, Any] = {}  # to the state; None takes a key out
+    throws: list[str] = []  # noqa: RUF012 - each roll in a line, for the log
     chat: str = ""  # all of it, to paste
+
+
+def health_text(fighter: Combatant) -> str:
+    health = fighter.track(vocabulary.HEALTH)
+    return (
+        f"{fighter.stance.name} has {show_number(fighter.left(health))} of {health.max} Health."
+        if health
+        else ""
+    )
 
 
 def differences(fighter: Combatant, was: Condition) -> Iterator[str]:

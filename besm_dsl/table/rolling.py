@@ -4,25 +4,26 @@ from collections.abc import Iterator
 from functools import partial, reduce
 from random import Random
 
+from besm_dsl.base.names import match_key
 from besm_dsl.base.numbers import counted, show_number, show_signed
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.ide.typed_text import whole_number
 from besm_dsl.play import dice
 from besm_dsl.play.attempt import Attempt
 from besm_dsl.play.caveats import case_text
-from besm_dsl.play.combat import Aim, Cost, Landing, Ready, Recover, Strike, step
+from besm_dsl.play.combat import Aim, Landing, Ready, Recover, Strike, step
 from besm_dsl.play.contest import Blow
 from besm_dsl.play.exchange import Exchange
 from besm_dsl.play.offers import Maneuver
 from besm_dsl.play.resisting import Resister, play_power
-from besm_dsl.play.situations import Switches
+from besm_dsl.play.situations import Harm, Switches
 from besm_dsl.play.throws import Throw, throw
 from besm_dsl.render.play_report import CRITICAL, RULING, wound_text
 from besm_dsl.rules import vocabulary
-from besm_dsl.semantics.sheet import Actor, Case, number_in
-from besm_dsl.table.events import Deed, Happening, Rolled, differences
+from besm_dsl.semantics.sheet import Actor, Attack, Case, number_in
+from besm_dsl.table.events import Deed, Happening, Rolled, differences, health_text
 from besm_dsl.table.state import Affliction, Combatant, FightState
-from besm_dsl.view.phrases import joined
+from besm_dsl.view.phrases import joined, with_aside
 
 _MOST_HITS = 100
 
@@ -39,7 +40,8 @@ def used(table: FightState, deed: Deed) -> Happening:
         raise Refusal(f"{user.name} is down. Heal them first, if they are to act.")
     title = f"{user.name}: {move.title}" + f" on {', '.join(each.name for each in targets)}" * bool(targets)
     cost, attempt = move.cost_to(user.actor), move.attempt and _as_made(move.attempt, user, deed)
-    _require_means(user, move, cost)
+    if lack := lack_of_means(user, move):
+        raise Refusal(lack)
     is_action = move.heading in ("Attacks", "Powers") and table.seating.has_turns
     lines = list(take_action(user)) if is_action else []
     if not table.seating.has_turns and move.heading == "Attacks":
@@ -52,7 +54,7 @@ def used(table: FightState, deed: Deed) -> Happening:
     if attempt and attempt.attack and targets:
         event = _strike(user, attempt, targets, deed)
     else:
-        user.become(cost.pay(was))
+        lines += pay(user, move)
         event = _alone(user, attempt, targets, deed) if attempt else Happening("", [])
         event.lines.extend(
             [move.power.does] * bool(move.power.does) if move.power and move.heading == "Powers" else ()
@@ -63,7 +65,20 @@ def used(table: FightState, deed: Deed) -> Happening:
         before = target.condition
         target.become(before._replace(health=before.health + move.heals))
         event.lines.extend(differences(target, before) if target is not user else ())
-    return event._replace(title=title, lines=[*lines, *event.lines, *differences(user, was)])
+    lines += (*event.lines, *differences(user, was))
+    if move.power and move.power.id in table.seating.stances_of(user.seat):
+        lines += change_stance(user, move.power.id)
+    return event._replace(title=title, lines=lines)
+
+
+def change_stance(fighter: Combatant, id: str) -> tuple[str, str]:
+    """Say what it has become, and how its Health then stands."""
+    was = fighter.stance
+    fighter.stand_as(id)
+    fighter.put("repairing", fighter.is_down)
+    now = fighter.stance_words.removeprefix("as ")
+    what = f" is now {now}" if now else f" leaves {was.name}"
+    return f"{fighter.name}{what}.", health_text(fighter)
 
 
 def take_action(fighter: Combatant, *, is_passing: bool = False) -> Iterator[str]:
@@ -82,13 +97,22 @@ def take_action(fighter: Combatant, *, is_passing: bool = False) -> Iterator[str
     fighter.put("has acted", is_passing or fighter.get("has acted") or fighter.actions_left <= 0)
 
 
-def _require_means(user: Combatant, move: Maneuver, cost: Cost) -> None:
-    if cost.is_affordable(now := user.condition):
-        return
-    if cost.cost > (now.energy or 0) and now.energy is not None:
+def lack_of_means(user: Combatant, move: Maneuver) -> str:
+    """Say why a move cannot be paid for, if it cannot."""
+    cost, now, uses = move.cost_to(user.actor), user.condition, user.uses_of(move)
+    if uses and user.left(uses) <= 0:
+        return f"{move.title} has no uses left."
+    if now.energy is not None and cost.cost > now.energy:
         has = show_number(now.energy)
-        raise Refusal(f"{move.title} takes {show_number(cost.cost)} Energy, and {user.name} has {has}.")
-    raise Refusal(f"{move.title} has no shots left. To reload it, raise its count.")
+        return f"{move.title} takes {show_number(cost.cost)} Energy, and {user.name} has {has}."
+    return f"{move.title} has no shots left. To reload it, raise its count." * (not cost.is_affordable(now))
+
+
+def pay(user: Combatant, move: Maneuver) -> Iterator[str]:
+    user.become(move.cost_to(user.actor).pay(user.condition))
+    if uses := user.uses_of(move):
+        user.leave(uses, user.left(uses) - 1)
+        yield f"{user.name} has {counted(user.left(uses), 'use')} of {uses.name} left."
 
 
 def _hindered(attempt: Attempt, fighter: Combatant) -> Attempt:
@@ -105,6 +129,7 @@ def _as_made(attempt: Attempt, user: Combatant, deed: Deed) -> Attempt:
     if attempt.attack:
         chosen = Switches([*user.cases, *deed.get("cases", ())]).chosen(attempt.attack.cases)
         attempt = reduce(Attempt.plus_case, (e for e in chosen if not (e.is_on_row or e.is_counted)), attempt)
+        attempt = attempt._replace(damage=attempt.damage + (whole_number(deed.get("amount", "")) or 0))
     attempt = _hindered(attempt, user).plus("modifier", deed.get("modifier", 0))
     return attempt._replace(edge=attempt.edge + deed.get("edge", 0))
 
@@ -233,15 +258,24 @@ def _strike(user: Combatant, attempt: Attempt, targets: list[Combatant], deed: D
         if hit and (name := str(attempt.attack.values.get(vocabulary.INFLICTS, ""))) and not target.is_down:
             target.afflict(Affliction(name))
             lines.append(f"{target.name} is {name}.")
+        lines += _strikes_back(target, attempt.attack) if hit else ()
     if hits:
         lines += [CRITICAL] * (not exchanges[0].contest().needs_defence(total) and not rulings)
         lines += (
-            f"For the GM: {e.name}. {e.does}."
+            f"For the GM: {with_aside(e.name, e.detail)}. {e.does}."
             for e in attempt.attack.options
             if e.does and not e.counts_in_fight
         )
     own = (each.situation.words for each in attempt.attack.cases if not (each.is_on_row or each.is_counted))
     return Happening("", lines, rolls, list(dict.fromkeys([*own, *open_cases(targets, exchanges), *cases])))
+
+
+def _strikes_back(target: Combatant, attack: Attack) -> Iterator[str]:
+    kinds = Harm(attack.values, ()).kinds
+    for each in target.actor.attacks:
+        if match_key(str(each.values.get(vocabulary.STRIKES_BACK, ""))) in kinds:
+            damage = each.values.get(vocabulary.TOTAL_DAMAGE)
+            yield f"For the GM: if that touched {target.name}, {each.name} strikes back for {damage}."
 
 
 def _why(exchange: Exchange, total: int, answer: Throw) -> str:

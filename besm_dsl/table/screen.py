@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from besm_dsl.base.numbers import Number, counted, show_number, show_signed
 from besm_dsl.play.offers import Maneuver
-from besm_dsl.play.troops import title_of
 from besm_dsl.rules import vocabulary
 from besm_dsl.semantics.encounter import ALLIES, FOES
 from besm_dsl.semantics.sheet import number_in
-from besm_dsl.table.rolling import manual_cases
+from besm_dsl.table.rolling import lack_of_means, manual_cases
 from besm_dsl.table.seats import uncast
 from besm_dsl.table.state import Affliction, Combatant, FightState
 from besm_dsl.view.phrases import joined, with_aside
@@ -166,7 +165,7 @@ def _turn(row: list[Combatant], faces: list[Face]) -> Turn:
     initiative = first.initiative if first.has_come else None
     return Turn(
         member.name if row[1:] else first.name,
-        title_of(member.role.body, first.stance).removeprefix(member.name).strip() * is_alike,
+        first.stance_words * is_alike,
         member.side == FOES,
         "" if initiative is None else show_number(initiative),
         "" if first.has_come else f"from round {member.from_round}",
@@ -180,7 +179,7 @@ def _glimpse(fighter: Combatant, face: Face, is_current: bool) -> Glimpse:
     if is_foe := fighter.side == FOES:
         tags = [*["Shock"] * bool(fighter.get("shock")), *(each.title for each in fighter.rules)]
     else:
-        words, tags = with_aside(words, face.health), face.tags
+        words, tags = joined((with_aside(words, face.health), fighter.stance_words), " "), face.tags
     return Glimpse(
         fighter.name, ", ".join([words, *tags * (not face.is_down)]), is_foe, is_current, face.is_down
     )
@@ -189,7 +188,13 @@ def _glimpse(fighter: Combatant, face: Face, is_current: bool) -> Glimpse:
 def _card(fighter: Combatant) -> Kit:
     actor, seating, member = fighter.actor, fighter.table.seating, fighter.seat.member
     gauges = [
-        _gauge(each.id, each.name, fighter.left(each), each.max.number or 1, each.kind in ("shots", "uses"))
+        _gauge(
+            each.id,
+            each.name + " uses" * (each.kind == "uses"),
+            fighter.left(each),
+            each.max.number or 1,
+            each.kind in ("shots", "uses"),
+        )
         for each in fighter.tracks
     ]
     if health := fighter.track(vocabulary.HEALTH):
@@ -258,6 +263,7 @@ def _button(fighter: Combatant, move: Maneuver) -> MoveButton:
     about = [f"{show_number(move.attempt.damage)} damage"] if move.attempt and attack else []
     about += [f"{show_number(cost.cost)} Energy"] * bool(cost.cost)
     about += [] if cost.magazine is None else [f"{counted(now.shots[cost.magazine], 'shot')} left"]
+    about += [f"{counted(fighter.left(uses), 'use')} left"] if (uses := fighter.uses_of(move)) else []
     about += [f"readied {now.prepared} of {cost.preparation}"] * bool(cost.preparation)
     most = 1 + max(0, int(number_in(attack.values, vocabulary.EXTRA_TARGETS))) if attack else 0
     about += [f"up to {most} targets"] * (most > 1)
@@ -273,6 +279,6 @@ def _button(fighter: Combatant, move: Maneuver) -> MoveButton:
         move.figure_for(actor),
         joined(about, ", "),
         max(1, most) * is_aimed,
-        not cost.is_affordable(now),
+        bool(lack_of_means(fighter, move)),
         bool(move.heals),
     )

@@ -15,6 +15,7 @@ from besm_dsl.play.combat import Condition
 from besm_dsl.play.fighter import Fighter
 from besm_dsl.play.offers import Maneuver
 from besm_dsl.play.situations import Switches
+from besm_dsl.play.troops import title_of
 from besm_dsl.rules import vocabulary
 from besm_dsl.rules.rule import Rule
 from besm_dsl.semantics.sheet import Actor, Sheet, Track, number_in
@@ -108,6 +109,12 @@ class Combatant:
             self.table.put(self._key_as(each), each == self.stance.id)
 
     @property
+    def stance_words(self) -> str:
+        """Such as "as Lunar Heart". Empty while it is itself."""
+        body = self.seat.member.role.body
+        return title_of(body, self.stance).removeprefix(body.name).strip()
+
+    @property
     def others(self) -> list[str]:
         """The names of the forms and vehicles that it could take from where it stands."""
         return [
@@ -143,7 +150,8 @@ class Combatant:
         healths = (
             e for e in stance.tracks if e.kind == "value" and e.key == vocabulary.HEALTH and e.max.number
         )
-        return stance.kind == "vehicle" and any(self.left(each) <= 0 for each in healths)
+        own = {each.id for each in self.seat.member.role.body.tracks if each.kind == "value"}
+        return any(self.left(each) <= 0 for each in healths if each.id not in own)
 
     @property
     def afflictions(self) -> list[Affliction]:
@@ -176,6 +184,13 @@ class Combatant:
     @property
     def moves(self) -> list[Maneuver]:
         return self.table.seating.moves(self.stance, self.cases)
+
+    def move_into(self, stance: str) -> Maneuver | None:
+        """Give the power by which it takes a form, if that has a cost."""
+        return next((e for e in self.moves if e.power and e.power.id == stance and not e.attempt), None)
+
+    def uses_of(self, move: Maneuver) -> Track | None:
+        return next((each for each in self.tracks if move.power and each.purchase == move.power.id), None)
 
     def fighter(self, *cases: str) -> Fighter:
         return self.table.seating.fighter(self.stance, (*self.cases, *cases))

@@ -149,6 +149,9 @@ class BlockChanges:
         self.derived = _changed(_derived, old, new)
         self.attacks = list(_attack_changes(old, new))
         self.edited = list(_edited(old, new, pairs)) if old and new else []
+        self.erased = (
+            {e.title for e in old.details} - {e.title for e in new.details} if old and new else set()
+        )
         self.is_empty = not any(
             (self.budgets, self.entries, self.stats, self.derived, self.attacks, self.edited)
         )

@@ -1,5 +1,6 @@
 """A campaign from week to week: what the GM writes by its forms, and what each side is told."""
 
+import re
 from base64 import b64decode
 from io import BytesIO
 from random import Random
@@ -8,6 +9,9 @@ from zipfile import ZipFile
 import pdfplumber
 import pytest
 from site_calls import File, words_from
+from support import analysis_of
+
+from besm_dsl.syntax.ast import secrets_of
 
 TOP = ["0"]
 HEAD = "campaign: Harbor\npoints: 30\ngenre: cyberpunk\n"
@@ -226,6 +230,59 @@ def test_a_new_version_reads_as_diff_does_and_keeps_what_a_link_cannot_hold():
         "Bought Damn Healthy 1: costs 1 point",
     ]
     assert new.changes(new.folder) == []
+
+
+PETS = """\
+character: Mika
+concept: A pupil [[secret: a spy]]
+Body 4, Mind 4, Soul 4
+Speed 1 -- quick [[secret: cursed]]
+Servant 1 "Cat" {
+  Body 1, Mind 1, Soul 1
+  secret: a prince
+}
+Servant 1 "Dog" {
+  Body 1, Mind 1, Soul 1
+  [[secret: a god]]
+}
+secret: in love
+"""
+
+
+@pytest.mark.parametrize(
+    ("gone", "expected"),
+    [
+        ("", {"Concept": "a spy", "Speed": "cursed", "Cat": "a prince", "Dog": "a god", "": "in love"}),
+        (
+            "Cat",
+            {"Concept": "a spy", "Speed": "cursed", "Dog": "a god", "": "Servant “Cat”: a prince|in love"},
+        ),
+    ],
+)
+def test_secrets_go_back_where_they_were_typed(gone, expected):
+    game = campaign()
+    old = under(game, "players/mika.besm", PETS)
+    sent = re.sub(r" *(\[\[secret.*|secret: .*)", "", PETS.replace("Speed 1", "Speed 2"))
+    sent = re.sub(rf'Servant 1 "{gone}" {{[^}}]*}}', "", sent)
+    fitted = under(game, "players/mika.besm", sent).fitted(old.folder)
+    found = {}
+    for line in analysis_of(fitted["text"]).document.statements:
+        for each in (line, *(line.body.statements if getattr(line, "body", None) else ())):
+            name = getattr(line, "key", "") or (
+                line.label.text if getattr(line, "label", None) else line.name
+            )
+            for secret in secrets_of(each):
+                found.setdefault(name.capitalize().replace("Secret", ""), []).append(secret.text.strip())
+    assert {name: "|".join(texts) for name, texts in found.items()} == expected
+    assert fitted["notes"] == []
+
+
+def test_the_gm_is_told_whose_entry_needs_approval_and_which_words_are_taken_out():
+    pet = 'Speed 1\nServant 1 "Cat" { Body 1, Mind 1, Soul 1, Speed 2 }\n'
+    game = campaign("banned: Speed\n", {"players/a.besm": f"character: Aya\n{STATS}{pet}"})
+    assert [each["name"] for each in game.party()["approvals"]] == ["Aya", "Aya, in Servant “Cat”"]
+    old, new = (under(game, "players/b.besm", f"character: Bo\n{STATS}{e}") for e in ("notes: late\n", ""))
+    assert "Edited: Notes (taken out)" in said(old.changes(new.folder))
 
 
 def test_a_character_that_is_brought_gives_up_its_own_points_and_rules():

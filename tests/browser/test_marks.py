@@ -38,7 +38,7 @@ def test_marks_of_format_1_reach_their_tracks():
     assert {name: each for (who, name), each in shown.items() if who == "Rei"} == {
         "Health": 30,
         "Energy": 45,
-        "Mulligan": 1,
+        "Mulligan uses": 1,
         "Mail’s Health": 6,
         "Spike shots": 1,
     }

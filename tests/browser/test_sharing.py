@@ -137,6 +137,22 @@ def test_a_portrait_that_comes_with_its_sheet_is_no_error(file):
     assert [each["summary"]["errors"] for each in parcel["texts"]] == [0, 1]
 
 
+def test_npcs_that_come_loose_with_their_campaign_are_filed_with_their_pictures(file):
+    stats = "Body 4, Mind 4, Soul 4\n"
+    loose = {
+        "campaign.besm": "campaign: C\npoints: 30\n",
+        "aya.besm": f"character: Aya\nportrait: a.png\n{stats}",
+        "oni.besm": f"npc: Oni\nportrait: a.png\n{stats}",
+        "raid.besm": "encounter: Raid\nfoes: Oni 2\n",
+        "a.png": "?",
+    }
+    parcel = unpacked(file, {name: text.encode() for name, text in loose.items()})
+    assert {each["path"]: each["summary"]["errors"] for each in parcel["texts"]} == dict.fromkeys(
+        ("campaign.besm", "aya.besm", "npcs/oni.besm", "npcs/raid.besm"), 0
+    )
+    assert sorted(parcel["pictures"]) == ["a.png", "npcs/a.png"]
+
+
 def test_stat_blocks_of_one_name_both_arrive(file):
     blocks = {"a.txt": b"Name: Aya\nBody 4, Mind 5, Soul 6\n", "a.md": b"Name: Rei\nBody 4, Mind 5, Soul 6\n"}
     assert [each["summary"]["name"] for each in unpacked(file, blocks)["texts"]] == ["Aya", "Rei"]

@@ -42,7 +42,7 @@ def test_fourth_edition_a_tie_hits_and_field_then_armour_come_off():
     assert table.strike("Foe", "Unarmed", "Aya", 6, 7) == ["No hit on Aya: 12 against 13."]
     assert table.screen()["current"] == ""
     table.do("switch field", "Foe")
-    assert table.do("round")["lines"][0] == "Foe regenerates 5 and has a force field of 20 again."
+    assert table.do("round")["lines"][0] == "Foe regenerates 5 and could raise a force field of 20 again."
     assert (table.screen()["round"], table.left("Foe")["Health"]) == (2, "29")
 
 
@@ -126,6 +126,60 @@ def test_bonds_stay_on_the_target_with_their_health(rules):
     assert "Tangled (bonds of 10 Health)" in table.faces["Foe"]["tags"]
 
 
+@pytest.mark.parametrize("tap", ["as", "use"])
+def test_a_form_that_has_a_cost_is_paid_for_however_it_is_taken(tap):
+    table = fight("besm4", 'Alternate Form 2 "Oni" (deplete, charges 2) { Tough 4, Armour 2 }', "")
+    assert table.left("Aya") == {"Health": "100", "Energy": "50", "Alternate Form “Oni” uses": "2"}
+    assert table.screen()["public"][[*table.faces].index("Aya")]["state"] == "Unhurt (100) as Oni"
+    plain, oni = (each["id"] for each in table.card("Aya")["stances"])
+    name = {"as": oni, "use": "Alternate Form “Oni”"}[tap]
+    for energy in ("40", "30"):
+        table.do("as", "Aya", name=plain)
+        assert "Aya is now Oni." in table.do(tap, "Aya", name=name)["lines"]
+        assert (table.card("Aya")["stance"], table.left("Aya")["Energy"]) == (oni, energy)
+    table.do("as", "Aya", name=plain)
+    with pytest.raises(ValueError, match="no uses left"):
+        table.do(tap, "Aya", name=name)
+    table.state = {key: each for key, each in table.state.items() if not key.startswith("#")}
+    assert "Alternate Form “Oni” has no uses left." in table.do("start")["lines"]
+    assert table.card("Aya")["stance"] == plain
+
+
+def test_a_field_with_charges_spends_one_to_go_up():
+    table = fight("besm4", "Force Field 1 (charges 2)", "")
+    assert not table.card("Aya")["is_field_on"]
+    table.do("switch field", "Aya")
+    assert table.card("Aya")["is_field_on"] and table.left("Aya")["Force Field uses"] == "2"
+
+
+def test_every_mode_of_a_wreck_is_down():
+    table = fight("besm4", 'Item "Mech" (vehicle) { Tough 2, Alternate Form 1 "Jet" { Flight 1 } }', "")
+    table.do("as", "Aya", name=table.card("Aya")["stances"][1]["id"])
+    table.do("lose", "", "Aya", amount="20")
+    assert [each["name"] for each in table.card("Aya")["stances"]] == ["Aya", "Mech (down)", "Jet (down)"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "bow", "aura", "dice", "damage"),
+    [
+        ("besm4", 'Weapon 2 "Bow" (range)', 'Weapon 3 "Heat" (aura)', (12, 2), 2 * 5 + 6),
+        ("besm2", 'Weapon Attack 1 "Bow"', 'Weapon Attack 3 "Heat" (aura)', (3, 12), 15 + 6),
+    ],
+)
+def test_the_gm_is_told_of_an_aura_after_a_hit_in_melee(rules, bow, aura, dice, damage):
+    table, told = fight(rules, bow, aura), f"For the GM: if that touched Foe, Heat strikes back for {damage}."
+    assert told in table.strike("Aya", "Unarmed", "Foe", *dice)
+    assert told not in table.strike("Aya", "Bow", "Foe", *dice)
+
+
+def test_a_drain_names_its_stat_and_a_second_edition_healer_takes_a_patient():
+    lines = fight("besm4", 'Weapon 2 "Touch" (drain "Soul")', "").strike("Aya", "Touch", "Foe", 12, 2)
+    assert any(each.startswith("For the GM: drain (Soul).") for each in lines)
+    table = fight("besm2", "Healing 1", "")
+    table.do("lose", "", "Foe", amount="30")
+    assert "Foe: Health 30 → 50." in table.do("use", "Aya", "Foe", name="Healing")["lines"]
+
+
 def test_any_result_can_be_overruled():
     table = fight("besm4", 'Weapon 2 "Sword"', "defects: Achilles Heel 1 (silver)")
     start = table.state
@@ -136,6 +190,7 @@ def test_any_result_can_be_overruled():
         ({"damage": {"Foe": 7}}, "53"),
         ({"hits": {"Foe": 3}}, "12"),
         ({"modifier": 2}, "44"),
+        ({"modifier": 2, "amount": "9"}, "35"),
     ):
         table.state = start
         table.strike("Aya", "Sword", "Foe", 5, 7, **ruling)

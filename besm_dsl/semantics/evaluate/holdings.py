@@ -105,7 +105,9 @@ def entry_tracks(stance: Stance, had: list[Held]) -> list[Track]:
             if is_shots:
                 tracks[key] = Track(key, f"{name} shots", Figure(amount), "shots")
             elif not (member.is_lent and vocabulary.STOPS in purchase.values):
-                tracks[key] = Track(key, _title(purchase, member, had), Figure(amount), "uses")
+                tracks[key] = Track(
+                    key, _title(purchase, member, had), Figure(amount), "uses", "", purchase.id
+                )
     return [each for each in tracks.values() if each.kind == "gear" or (each.max.number or 0) > 0]
 
 

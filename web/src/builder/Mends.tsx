@@ -51,6 +51,7 @@ function Mending({ problem, within, onLeave }: { problem: Problem } & Omit<Props
   const ask = (folder = session.folder) => python.mends(folder, message, spot.address);
   const { value: mends, isStale } = useIdleAnswer(ref, ask, [session.seen.value?.folder, message]);
   const row = rowAt(look, spot.address)?.row;
+  const holder = within === "list" && rowAt(look, spot.address.slice(0, -1))?.row;
   const judge = problem.approval && isGms(session.file) ? campaignOver(session.file) : undefined;
 
   function choose(what: string) {
@@ -86,6 +87,7 @@ function Mending({ problem, within, onLeave }: { problem: Problem } & Omit<Props
     <li ref={ref} class={problem.is_error ? "error" : "warning"}>
       <p>
         <Severity problem={problem} />
+        {holder && `In ${titleOf(holder)}: `}
         <b>{sentence(fact)}</b> {!judge && sentence(advice)}
       </p>
       <div class="buttons">

@@ -21,11 +21,16 @@ export function Progress() {
   const ask = () => (sent && sent.text !== file.text ? changesSince(sent, file) : Promise.resolve([]));
   const { value: changes = [], isStale } = useIdleAnswer(ref, ask, [usePause(session.seen.value?.folder), sent?.text]);
   const unspent = look.page?.group?.purses.find(({ left, is_over }) => !is_over && left && left !== "0");
+  const over = look.page?.group?.purses.find(({ is_over }) => is_over);
   const deeds = changes.flatMap(({ lines }) => lines.filter(({ depth }) => depth)).map(({ lead, text }) => lead + text);
   const isSame = sent?.text === file.text;
   return (
     <div class="progress" ref={ref}>
-      <b>{unspent ? `${unspent.left} ${unspent.noun}` : "Nothing"} to spend</b>
+      <b>
+        {over
+          ? `${over.left} ${over.noun} over`
+          : `${unspent ? `${unspent.left} ${unspent.noun}` : "Nothing"} to spend`}
+      </b>
       {sent && !isSame ? (
         <button class="opener" onClick={() => open("changes")}>
           <small>Since your GM had it: {deeds.join("; ") || (isStale ? "…" : "edited")}</small>

@@ -12,7 +12,7 @@ import { go, href } from "../routes";
 import { Session } from "../session";
 import { campaignOver, isCampaign, nameOf } from "../store/folders";
 import type { Kept } from "../store/shelf";
-import { isEncounter, isUnderWay } from "../store/fights";
+import { isEncounter } from "../store/fights";
 import { Play } from "../table/Play";
 import { Tabletop } from "../table/tabletop";
 import { IconButton, Waiting } from "../ui/controls";
@@ -43,7 +43,7 @@ export function Workbench({ file, tab: asked }: { file: Kept; tab?: string }) {
   ];
   if (!isWide.value) tabs.push(["sheet", governs ? "Party" : isFight ? "Page" : "Sheet"]);
   if (!governs) tabs.push(["play", isFight ? "Fight" : "Play"]);
-  const tab = tabs.find(([name]) => name === asked)?.[0] ?? (isUnderWay(file) ? "play" : "build");
+  const tab = tabs.find(([name]) => name === asked)?.[0] ?? (file.fight && isFight ? "play" : "build");
   const undoer = tab === "play" ? table : session;
   const { done, log } = table.fight;
   const [canUndo, canRedo] =

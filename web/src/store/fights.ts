@@ -5,7 +5,7 @@ import { keepAll, latest, type Kept } from "./shelf";
 
 export type State = Record<string, unknown>;
 
-export interface Logged extends Pick<Happening, "title" | "lines" | "changes"> {
+export interface Logged extends Pick<Happening, "title" | "throws" | "lines" | "changes"> {
   before: State;
   /** Only the last few keep these, which are needed to rule on one again. */
   whole?: Pick<Happening, "rolls" | "cases" | "chat"> & { deed: Deed };
@@ -82,12 +82,12 @@ export const stateFor = (file: Kept, deed: Deed, replacesLast: boolean) =>
   deed.do === "start" ? marksFor(file) : withChanges(stateOf(file), replacesLast ? undoingLast(file) : {});
 
 export function record(file: Kept, deed: Deed, replacesLast: boolean, happening: Happening) {
-  const { title, lines, changes, ...rest } = happening;
+  const { title, throws, lines, changes, ...rest } = happening;
   const state = stateFor(file, deed, replacesLast);
   const before = Object.fromEntries(Object.keys(changes).map((key) => [key, state[key] ?? null]));
   const fight = deed.do === "start" ? NO_FIGHT : fightOf(file);
   const earlier = fight.log.slice(0, fight.done - Number(replacesLast)).slice(1 - MOST_EVENTS);
-  const log = [...earlier, { title, lines, changes, before, whole: { ...rest, deed } }];
+  const log = [...earlier, { title, throws, lines, changes, before, whole: { ...rest, deed } }];
   const old = log.at(-MOST_WHOLE - 1);
   if (old) log[log.length - MOST_WHOLE - 1] = { ...old, whole: undefined };
   const isTurnOver = isEncounter(file) && ["use", "pass", "round"].includes(deed.do ?? "");

@@ -190,12 +190,7 @@ function Log({ table: { fight }, onClose }: { table: Tabletop; onClose: () => vo
   const events = fight.log.slice(0, fight.done).map((event, index) => (
     <li key={index}>
       <b>{event.title}</b>
-      {event.whole?.rolls.map(({ title, natural, bonus, total }, at) => (
-        <small key={at}>
-          {title}: {natural} {bonus && `${bonus} = ${total}`}
-        </small>
-      ))}
-      {event.lines.map((line, at) => (
+      {[...event.throws, ...event.lines].map((line, at) => (
         <small key={at}>{line}</small>
       ))}
     </li>
@@ -217,7 +212,7 @@ function Log({ table: { fight }, onClose }: { table: Tabletop; onClose: () => vo
 function useKeys(actionFor: (key: string) => (() => unknown) | undefined) {
   const latest = useRef(actionFor);
   latest.current = actionFor;
-  useEffect(() => {
+  useLayoutEffect(() => {
     const handle = (event: KeyboardEvent) => {
       const isTyping = (event.target as Element).matches("input:not([type=checkbox]), textarea, select");
       if (isTyping || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
