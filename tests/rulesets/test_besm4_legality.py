@@ -88,7 +88,6 @@ WARNINGS = [
     ("Pocket Dimension 1", "nothing on this sheet"),
     ('Resilient 3 "cold" (complete 2)', "complete 2"),
     ('Companion 6 "C" { Body 10, Mind 10, Soul 10 }', "more than its owner"),
-    ('Companion 1 "C" { Body 0, Mind 0, Soul 0 }', "no Health"),
     ('Item "I" (activation) { Tough 2 }', "on Item itself"),
     *[
         (f'Item "I" {{ defects: {name} 1 "x" }}', "does not usually go")

@@ -104,6 +104,7 @@ def test_a_fight_from_its_making_to_the_partys_rest(visit, phone):
     # A fight that is over keeps its log, and can be taken up again.
     gm.press("More for this fight", "End the fight")
     gm.sees("The fight ended in round 1")
+    gm.press("Back", starting("Encounter 1"))
     gm.page.reload()
     gm.press("What happened")
     gm.sees("Goblin 2: Health 25 → -6.")

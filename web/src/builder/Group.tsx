@@ -57,6 +57,9 @@ function Stats({ group: { address, stats, figures } }: { group: Group }) {
           ))}
         </div>
       )}
+      {address.length > 1 && stats.length > 0 && !figures.length && (
+        <p class="empty">Until it has stats, it has no figures and takes no part in a fight.</p>
+      )}
       <Mends problems={stats.flatMap((row) => problemsAt(look, row.address))} />
     </>
   );

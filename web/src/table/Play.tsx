@@ -71,7 +71,10 @@ function Running({ table, screen }: Props) {
   }, [card?.id]);
   const close = () => ask(null);
   const next = () => send(current ? { do: "pass", who: current } : { do: "round" });
-  const end = () => send({ do: "end" });
+  function end() {
+    close();
+    send({ do: "end" });
+  }
   const about = (what: "harm" | "condition") => ask({ for: what, who: card?.id ?? "" });
   const harm = () => (hasTurns ? ask({ for: "harm", who: "" }) : about("harm"));
   const canRule = last?.whole && (last.whole.rolls.length > 0 || last.whole.cases.length > 0);
