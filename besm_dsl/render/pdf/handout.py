@@ -33,7 +33,7 @@ def render_handout(
             [
                 banner(
                     "Benchmarks",
-                    "Going outside these draws a warning. The campaign’s limits come first",
+                    "A guide, within the campaign’s limits",
                     area,
                 ),
                 *marks,

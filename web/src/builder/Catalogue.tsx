@@ -72,24 +72,20 @@ export function Catalogue({ group, owner, first }: { group: Group; owner?: Build
       {offers?.length === 0 && <p class="empty">Nothing that can go here matches that. Try another word.</p>}
       <ul class="rows offers">
         {offers?.map((offer) => {
+          if (offer.is_banned) return <Banned key={offer.kind + offer.name} offer={offer} />;
           const isShown = shown?.name === offer.name && shown.kind === offer.kind;
           return (
             <li key={offer.kind + offer.name}>
               <div class="row">
                 <p class="words">
-                  <button
-                    class="opener"
-                    aria-expanded={isShown}
-                    disabled={offer.is_banned}
-                    onClick={() => show(isShown ? null : offer)}
-                  >
+                  <button class="opener" aria-expanded={isShown} onClick={() => show(isShown ? null : offer)}>
                     {offer.name} {offer.tag && <span class="badge">{offer.tag}</span>}
                   </button>
                   <small>
                     <em>{offer.price}</em> {offer.price && offer.text && "·"} {offer.text}
                   </small>
                 </p>
-                <button aria-label={`Add ${offer.name}`} disabled={offer.is_banned} onClick={() => pick(offer, null)}>
+                <button aria-label={`Add ${offer.name}`} onClick={() => pick(offer, null)}>
                   Add
                 </button>
               </div>
@@ -104,6 +100,17 @@ export function Catalogue({ group, owner, first }: { group: Group; owner?: Build
     </Dialog>
   );
 }
+
+const Banned = ({ offer: { name, tag, text } }: { offer: Offer }) => (
+  <li class="row">
+    <p class="words">
+      <b>
+        {name} <span class="badge alarm">{tag}</span>
+      </b>
+      <small>{text}</small>
+    </p>
+  </li>
+);
 
 function OfferLevels({ offer, group, onPick }: { offer: Offer; group: Group; onPick: (level: number) => void }) {
   const { session } = useBuilder();

@@ -128,15 +128,6 @@ export function Ruling({ table, screen, deed: first, isDone, onClose }: Props & 
     >
       {isRoll && <small>Type what the dice that count add up to. The sheet's figure is added for you.</small>}
       {isRoll && dice(who, `Dice of ${nameIn(screen, who)}`)}
-      {isRoll && isDone && targets.length > 0 && (
-        <TextField
-          label="Extra damage"
-          kind="number"
-          help="Such as for a critical hit. The defences come off it."
-          value={deed.amount ?? ""}
-          onText={(amount) => setDeed({ ...deed, amount })}
-        />
-      )}
       {targets.map(
         (id) =>
           isRoll && (
@@ -156,6 +147,15 @@ export function Ruling({ table, screen, deed: first, isDone, onClose }: Props & 
               )}
             </fieldset>
           ),
+      )}
+      {isRoll && isDone && targets.length > 0 && (
+        <TextField
+          label="Extra damage"
+          kind="number"
+          help="Such as for a critical hit. The defences come off it."
+          value={deed.amount ?? ""}
+          onText={(amount) => setDeed({ ...deed, amount })}
+        />
       )}
       {whole?.cases.map((words) => (
         <Check
