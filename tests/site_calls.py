@@ -33,7 +33,7 @@ class File:
         names = {
             path: text.partition("\n")[0].partition(": ")[2] for path, text in self.folder["texts"].items()
         }
-        return {path: {"id": path, "dated": 1, "name": name} for path, name in names.items()}
+        return {path: {"id": path, "dated": 1, "base": 0, "name": name} for path, name in names.items()}
 
     def link(self):
         return self.call("link", self.folder, self.origins)

@@ -13,11 +13,12 @@ _LATEST = 2**45  # in milliseconds, a thousand years from now
 class FileOrigin(TypedDict):
     id: str  # the same in every browser that has a copy; empty if it is not known
     dated: int  # of its last edit
+    base: int  # the date of the last version that it took from elsewhere
     name: str
 
 
 class Stamp(NamedTuple):
-    files: dict[str, tuple[str, int]] = {}  # noqa: RUF012 - each one's id and date, the one to open first
+    files: dict[str, tuple[str, int, int]] = {}  # noqa: RUF012 - id, date and base; the one to open first
     named: dict[str, str] = {}  # noqa: RUF012 - by their ids, what the campaign calls those that it gives something
     is_copy: bool = False  # the campaign is only what a player may see of it
 
@@ -33,7 +34,11 @@ def stamp_of(
     dates = {
         path: max((origins[e]["dated"] for e in parts[path] if e in origins), default=0) for path in parts
     }
-    files = {path: (origins[path]["id"], date) for path, date in dates.items() if path in origins}
+    files = {
+        path: (origins[path]["id"], date, origins[path]["base"])
+        for path, date in dates.items()
+        if path in origins
+    }
     named = (each for each in origins.values() if campaign and campaign.shared.names(each["name"] or "?"))
     return Stamp(files, {each["id"]: each["name"] for each in named}, is_copy)
 
@@ -46,10 +51,12 @@ def stamp_in(data: Any) -> Stamp:
     raise ValueError(data)
 
 
-def _origin_in(data: object) -> tuple[str, int]:
+def _origin_in(data: object) -> tuple[str, int, int]:
     match data:
-        case [str(origin), int(dated)] if _is_words(origin) and 0 <= dated < _LATEST:
-            return origin, dated
+        case [str(origin), int(dated), int(base)] if (
+            _is_words(origin) and 0 <= min(dated, base) <= max(dated, base) < _LATEST
+        ):
+            return origin, dated, base
     raise ValueError(data)
 
 

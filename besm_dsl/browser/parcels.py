@@ -34,6 +34,7 @@ class ParcelFile(NamedTuple):
     summary: Summary
     origin: str
     dated: int
+    base: int
 
 
 class Parcel(NamedTuple):
@@ -54,7 +55,7 @@ def parcel_of(texts: dict[str, str], pictures: dict[str, bytes], notes: list[str
     texts = {name: Source(ROOT, text).text for name, text in texts.items()}
     project = _project_of(texts, pictures)
     found = [
-        ParcelFile(name, text, summary_of(analyze(ROOT / name, project)), *stamp.files.get(name, ("", 0)))
+        ParcelFile(name, text, summary_of(analyze(ROOT / name, project)), *stamp.files.get(name, ("", 0, 0)))
         for name, text in texts.items()
     ]
     # With one sheet, that is what was sent. With several, the campaign over them is.

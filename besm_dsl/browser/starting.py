@@ -27,6 +27,7 @@ _SHELVES = {
     "character": {"template": "From the campaign", "people": "People", "role": "Role"},
     "npc": {"foe": "Foe", "template": "From the campaign", "people": "People", "role": "Role"},
 }
+_WHOLE = ("role", "foe")  # these spend all the points, and any other only its own
 
 
 class Wish(TypedDict):
@@ -47,6 +48,7 @@ class Idea(NamedTuple):
 class Shelf(NamedTuple):
     title: str
     ideas: list[Idea]
+    spends_all: bool
 
 
 class Beginnings(NamedTuple):
@@ -66,7 +68,7 @@ def beginnings(campaign: Folder | None, wish: Wish) -> Beginnings:
     request = _request(campaign, wish)
     items = items_open_to(request)
     shelves = (
-        Shelf(title, [Idea(item.name, item.summary) for item in items if item.kind == kind])
+        Shelf(title, [Idea(item.name, item.summary) for item in items if item.kind == kind], kind == "role")
         for kind, title in _SHELVES[wish["kind"]].items()
     )
     starter = starter_of(request.edition)
@@ -82,7 +84,8 @@ def new_sheet(campaign: Folder | None, wish: Wish) -> Written:
     judge = draft_compiler(path, project_of(campaign["texts"].items() if campaign else ()))
     left_out: tuple[str, ...] = ()
     if items := [item for item in items_open_to(request) if item.name in wish["items"]]:
-        text, left_out = character_from(items, request, judge)
+        grows = any(item.kind in _WHOLE for item in items)
+        text, left_out = character_from(items, request, judge, grows=grows)
     else:
         text = Draft(request, {}, USUAL_STAT, judge).text
     # A starter's comments tell of the command line, and its background only holds a place.

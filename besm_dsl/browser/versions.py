@@ -37,7 +37,8 @@ def fitted(folder: Folder, old: Folder | None) -> Fitted:
     text, notes = given_way(analysis)
     if old:
         before = analysis_of(old)
-        text = with_private_parts(before, analysis.edited(text))
+        text, kept = with_private_parts(before, analysis.edited(text))
+        notes += kept
         had, has = (_private_parts(each) for each in (before, analysis.edited(text)))
         if lost := listed((counted(number, noun) for noun, number in (had - has).items()), "and"):
             notes.append(f"It lacks {lost} of the version that is here. History keeps that version.")

@@ -52,8 +52,8 @@ def _has_rules(path: Path, analysis: Analysis) -> bool:
     return not is_shared and bool(outline.definitions or outline.settings)
 
 
-def with_private_parts(old: Analysis, new: Analysis) -> str:
-    """Give a version that came by link with the portraits and secrets that only the old one has."""
+def with_private_parts(old: Analysis, new: Analysis) -> tuple[str, list[str]]:
+    """Give a new version with the portraits and secrets that only the old one has, and notes on that."""
     text, before = new.document.source.text, old.document.parts()[1]
     for was, now in reversed(list(zip(before, new.document.parts()[1], strict=False))):
         fields = [{e.key: e for e in each.statements if isinstance(e, Field)} for each in (was, now)]
@@ -62,41 +62,53 @@ def with_private_parts(old: Analysis, new: Analysis) -> str:
             up, common = next(each for each in enumerate(new.path.parents) if each[1] in picture.parents)
             path = Path(*[".."] * up, picture.relative_to(common))
             text = edit.apply(text, [edit.set_field(now, "portrait", path.as_posix())])
-    if secrets_in(new.document.source)[0] or not (every := secrets_in(old.document.source)[0]):
-        return text
-    new, unplaced = new.edited(text), {each.span.start: each for each in every}
+    theirs = set(map(_written, secrets_in(new.document.source)[0]))
+    keeper = _SecretKeeper([e for e in secrets_in(old.document.source)[0] if _written(e) not in theirs])
+    if not (count := len(keeper.unplaced)):
+        return text, []
+    new = new.edited(text)
     heads = zip(before, new.document.parts()[1], strict=False)
     sheets = ((old.model_at(was.head.span.start), new.model_at(now.head.span.start)) for was, now in heads)
-    text = edit.apply(text, [each for pair in sheets for each in _secrets_back(*pair, unplaced)])
-    rest = "".join(f"{_written(each)}\n" for each in unplaced.values())
-    return text.removesuffix("\n") + f"\n{rest}" if rest else text
+    text = edit.apply(text, [each for pair in sheets for each in keeper.edits(*pair)])
+    rest = "".join(f"{_written(each)}\n" for each in keeper.unplaced.values())
+    notes = [f"{each} is gone. Its secret stays, with those of its owner." for each in keeper.orphans]
+    notes += [f"Its secrets are added to {counted(count, 'secret')} that only yours has."] * bool(theirs)
+    return text.removesuffix("\n") + f"\n{rest}" if rest else text, notes
 
 
-def _secrets_back(old: BlockModel, new: BlockModel, unplaced: dict[int, Secret]) -> Iterator[Edit]:
-    """Put each secret on the line that had it. If that is gone, its block takes it, under that name."""
+class _SecretKeeper:
+    """Puts each secret on the line that had it. If that is gone, its block takes it, under that name."""
 
-    def taken(line: Statement, whose: str = "") -> list[str]:
-        found = (unplaced.pop(each.span.start, None) for each in secrets_of(line))
+    def __init__(self, secrets: list[Secret]) -> None:
+        self.unplaced = {each.span.start: each for each in secrets}
+        self.orphans: list[str] = []  # the titles of entries that are gone, and had a secret
+
+    def edits(self, old: BlockModel, new: BlockModel) -> Iterator[Edit]:
+        own, olds, news = list[str](), list(old.entries()), list(new.entries())
+        for was, now in paired(olds, news, lambda e: (e.key, e.label), lambda e: (e.key,)):
+            if was and now:
+                yield from self._put_on(was.node, now.node)
+                own += self._take(was.node, f"{was.title}: ")
+                yield from self.edits(was.inside, now.inside) if was.node.body else ()
+            elif was:
+                lines = (line for e in (was, *was.inside.walk()) for line in (e.node, *e.inside.statements))
+                own += (found := [each for line in lines for each in self._take(line, f"{was.title}: ")])
+                self.orphans += [was.title] * bool(found)
+        were, are = ([e for e in side.statements if isinstance(e, Field)] for side in (old, new))
+        for field, same in paired(were, are, lambda e: (e.key,)):
+            if field and same:
+                yield from self._put_on(field, same)
+            if field:
+                own += self._take(field, f"{field.key.capitalize()}: " * (field.key != "secret"))
+        yield from [edit.add_lines(new.source, "\n".join(own))] if own else ()
+
+    def _take(self, line: Statement, whose: str = "") -> list[str]:
+        found = (self.unplaced.pop(each.span.start, None) for each in secrets_of(line))
         return [_written(each, whose) for each in found if each]
 
-    def put_on(was: Statement, now: Statement) -> list[Edit]:
-        return [edit.insert_after(now.span, f" {each}") for each in taken(was)]
-
-    own, olds, news = list[str](), list(old.entries()), list(new.entries())
-    for was, now in paired(olds, news, lambda e: (e.key, e.label), lambda e: (e.key,)):
-        if was and now:
-            yield from put_on(was.node, now.node)
-            yield from _secrets_back(was.inside, now.inside, unplaced) if was.node.body else ()
-        elif was:
-            lines = (line for e in (was, *was.inside.walk()) for line in (e.node, *e.inside.statements))
-            own += (each for line in lines for each in taken(line, f"{was.title}: "))
-    were, are = ([e for e in side.statements if isinstance(e, Field)] for side in (old, new))
-    for field, same in paired(were, are, lambda e: (e.key,)):
-        if field and same:
-            yield from put_on(field, same)
-        elif field:
-            own += taken(field, f"{field.key.capitalize()}: " * (field.key != "secret"))
-    yield from [edit.add_lines(new.source, "\n".join(own))] * bool(own)
+    def _put_on(self, was: Statement, now: Statement) -> list[Edit]:
+        """A secret that is on the new line might take in whatever follows it."""
+        return [] if secrets_of(now) else [edit.insert_after(now.span, f" {e}") for e in self._take(was)]
 
 
 def _written(secret: Secret, whose: str = "") -> str:

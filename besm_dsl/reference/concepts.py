@@ -62,7 +62,7 @@ def items_for(concept: str, request: Request) -> list[Item]:
     return list(found.values())
 
 
-def character_from(items: Sequence[Item], request: Request, judge: Judge) -> NewSheet:
+def character_from(items: Sequence[Item], request: Request, judge: Judge, *, grows: bool = True) -> NewSheet:
     """Give a sheet with the items' lines, grown to its budget. An npc without one has only those lines."""
     has_foe = any(item.kind == FOE for item in items)
     if has_foe and not request.campaign:
@@ -70,13 +70,13 @@ def character_from(items: Sequence[Item], request: Request, judge: Judge) -> New
     starter = starter_of(request.edition)
     points = request.limits.number("points") or request.points or starter.points
     stat = 1 if has_foe else round(USUAL_STAT * min(_LARGEST_SCALE, points / starter.points) ** 0.5)
-    draft = Draft(request, _fields_of(items, request.limits), stat, judge)
+    draft = Draft(request, _fields_of(items, request.limits), stat if grows else USUAL_STAT, judge)
     items = _in_order(items)
     _buy_concept(draft, items)
     lost: dict[str, dict[str, None]] = {}
     for line, reason in draft.refusals:
         lost.setdefault(reason, {})[line.title] = None
-    if draft.points_left is not None:
+    if grows and draft.points_left is not None:
         _grow(draft, items, request.read(starter.foe_fillers if has_foe else starter.fillers))
     return NewSheet(draft.text, tuple(f"{listed(titles, 'and')}: {why}" for why, titles in lost.items()))
 

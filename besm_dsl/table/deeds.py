@@ -18,11 +18,9 @@ from besm_dsl.render.chat import result_text
 from besm_dsl.rules import vocabulary
 from besm_dsl.syntax.quoting import one_line
 from besm_dsl.table.events import Deed, Happening, Rolled, differences, health_text
+from besm_dsl.table.powers import change_stance, lack_of_means, pay
 from besm_dsl.table.rolling import (
-    change_stance,
-    lack_of_means,
     open_cases,
-    pay,
     take_action,
     typed_dice,
     used,
@@ -92,6 +90,7 @@ def _new_round(table: FightState, deed: Deed, lines: list[str]) -> Happening:
         for each in row:
             each.put("actions", 0)
             each.put("has acted", False)
+            each.put("has begun", False)
         _roll_initiative(row[0], deed)
     for first in (row[0] for row in awaited if row[0].has_come):
         lines.append(joined((f"{first.seat.member.name} joins the fight.", first.seat.member.note), " "))
@@ -174,7 +173,7 @@ def _harm(table: FightState, deed: Deed) -> Happening:
             )
             now, landing = Aim(exchanges[-1]).land(was, Blow(1))
             target.become(now)
-            lines += wounds_of(landing, exchanges[-1])
+            lines += wounds_of(landing, exchanges[-1], was)
         elif deed["do"] == "lose":
             wound(target, amount)
         else:
@@ -224,8 +223,8 @@ def _as(table: FightState, deed: Deed) -> Happening:
     fighter = table.find(deed["who"])
     if move := fighter.move_into(deed["name"]):
         return used(table, deed | {"name": move.title, "targets": []})
-    change, health = change_stance(fighter, deed["name"])
-    return Happening(change.removesuffix("."), [health])
+    change, *lines = change_stance(fighter, deed["name"])
+    return Happening(change.removesuffix("."), lines)
 
 
 def _initiative(table: FightState, deed: Deed) -> Happening:

@@ -11,17 +11,17 @@ from besm_dsl.ide.typed_text import whole_number
 from besm_dsl.play import dice
 from besm_dsl.play.attempt import Attempt
 from besm_dsl.play.caveats import case_text
-from besm_dsl.play.combat import Aim, Landing, Ready, Recover, Strike, step
+from besm_dsl.play.combat import Aim, Condition, Landing, Ready, Recover, Strike, step
 from besm_dsl.play.contest import Blow
 from besm_dsl.play.exchange import Exchange
-from besm_dsl.play.offers import Maneuver
 from besm_dsl.play.resisting import Resister, play_power
 from besm_dsl.play.situations import Harm, Switches
 from besm_dsl.play.throws import Throw, throw
 from besm_dsl.render.play_report import CRITICAL, RULING, wound_text
 from besm_dsl.rules import vocabulary
 from besm_dsl.semantics.sheet import Actor, Attack, Case, number_in
-from besm_dsl.table.events import Deed, Happening, Rolled, differences, health_text
+from besm_dsl.table.events import Deed, Happening, Rolled, differences
+from besm_dsl.table.powers import lack_of_means, pay, take_effect
 from besm_dsl.table.state import Affliction, Combatant, FightState
 from besm_dsl.view.phrases import joined, with_aside
 
@@ -42,7 +42,7 @@ def used(table: FightState, deed: Deed) -> Happening:
     cost, attempt = move.cost_to(user.actor), move.attempt and _as_made(move.attempt, user, deed)
     if lack := lack_of_means(user, move):
         raise Refusal(lack)
-    is_action = move.heading in ("Attacks", "Powers") and table.seating.has_turns
+    is_action = move.heading in ("Attacks", "Powers") and table.seating.has_turns and not user.form_of(move)
     lines = list(take_action(user)) if is_action else []
     if not table.seating.has_turns and move.heading == "Attacks":
         user.put("shock", False)
@@ -59,26 +59,8 @@ def used(table: FightState, deed: Deed) -> Happening:
         event.lines.extend(
             [move.power.does] * bool(move.power.does) if move.power and move.heading == "Powers" else ()
         )
-    for each in filter(move.raises, user.actor.protections):
-        user.afflict(Affliction(each.name))
-    for target in targets if move.heals else ():
-        before = target.condition
-        target.become(before._replace(health=before.health + move.heals))
-        event.lines.extend(differences(target, before) if target is not user else ())
-    lines += (*event.lines, *differences(user, was))
-    if move.power and move.power.id in table.seating.stances_of(user.seat):
-        lines += change_stance(user, move.power.id)
+    lines += (*event.lines, *differences(user, was), *take_effect(user, move, targets))
     return event._replace(title=title, lines=lines)
-
-
-def change_stance(fighter: Combatant, id: str) -> tuple[str, str]:
-    """Say what it has become, and how its Health then stands."""
-    was = fighter.stance
-    fighter.stand_as(id)
-    fighter.put("repairing", fighter.is_down)
-    now = fighter.stance_words.removeprefix("as ")
-    what = f" is now {now}" if now else f" leaves {was.name}"
-    return f"{fighter.name}{what}.", health_text(fighter)
 
 
 def take_action(fighter: Combatant, *, is_passing: bool = False) -> Iterator[str]:
@@ -88,6 +70,7 @@ def take_action(fighter: Combatant, *, is_passing: bool = False) -> Iterator[str
         fighter.put("actions", (fighter.get("actions") or 0) + 1)
         yield f"Shock costs {fighter.name} an action."
     if not is_passing:
+        fighter.put("has begun", fighter.table.current is fighter)
         if fighter.actions_left <= 0 or fighter.get("has acted"):
             yield f"{fighter.name} had no action left for this."
         yield from (
@@ -95,24 +78,6 @@ def take_action(fighter: Combatant, *, is_passing: bool = False) -> Iterator[str
         )
         fighter.put("actions", (fighter.get("actions") or 0) + 1)
     fighter.put("has acted", is_passing or fighter.get("has acted") or fighter.actions_left <= 0)
-
-
-def lack_of_means(user: Combatant, move: Maneuver) -> str:
-    """Say why a move cannot be paid for, if it cannot."""
-    cost, now, uses = move.cost_to(user.actor), user.condition, user.uses_of(move)
-    if uses and user.left(uses) <= 0:
-        return f"{move.title} has no uses left."
-    if now.energy is not None and cost.cost > now.energy:
-        has = show_number(now.energy)
-        return f"{move.title} takes {show_number(cost.cost)} Energy, and {user.name} has {has}."
-    return f"{move.title} has no shots left. To reload it, raise its count." * (not cost.is_affordable(now))
-
-
-def pay(user: Combatant, move: Maneuver) -> Iterator[str]:
-    user.become(move.cost_to(user.actor).pay(user.condition))
-    if uses := user.uses_of(move):
-        user.leave(uses, user.left(uses) - 1)
-        yield f"{user.name} has {counted(user.left(uses), 'use')} of {uses.name} left."
 
 
 def _hindered(attempt: Attempt, fighter: Combatant) -> Attempt:
@@ -246,7 +211,7 @@ def _strike(user: Combatant, attempt: Attempt, targets: list[Combatant], deed: D
         lines.append(
             f"{count} on {target.name}{shield}: {why}." if hit else f"No hit on {target.name}: {why}."
         )
-        lines += wounds_of(hit, exchange) if hit else ()
+        lines += wounds_of(hit, exchange, state[place]) if hit else ()
         target.become(after[place])
         if (ruled := whole_number(deed.get("damage", {}).get(target.id, ""))) is not None:
             target.become(
@@ -260,7 +225,9 @@ def _strike(user: Combatant, attempt: Attempt, targets: list[Combatant], deed: D
             lines.append(f"{target.name} is {name}.")
         lines += _strikes_back(target, attempt.attack) if hit else ()
     if hits:
-        lines += [CRITICAL] * (not exchanges[0].contest().needs_defence(total) and not rulings)
+        is_critical = not exchanges[0].contest().needs_defence(total) and not rulings
+        extra = whole_number(deed.get("amount", ""))
+        lines += [f"Counted: {extra} extra damage from the GM."] if extra else [CRITICAL] * is_critical
         lines += (
             f"For the GM: {with_aside(e.name, e.detail)}. {e.does}."
             for e in attempt.attack.options
@@ -291,13 +258,15 @@ def _why(exchange: Exchange, total: int, answer: Throw) -> str:
     return f"the attack roll succeeds, and the defence {'does too' if answer.success else 'fails'}"
 
 
-def wounds_of(hit: Landing, exchange: Exchange) -> Iterator[str]:
+def wounds_of(hit: Landing, exchange: Exchange, was: Condition) -> Iterator[str]:
     yield from (f"Damage {wound_text(each, exchange.times)}." for each in hit.wounds)
+    if was.is_shocked and any(each.shocks for each in hit.wounds):
+        yield "That reaches Shock again, which costs no further action."
     extra = exchange.defender.actor.value(vocabulary.EXTRA_DAMAGE)
     if extra and (more := extra.figure.number) and any(each.dealt for each in hit.wounds):
         yield f"Counted: {extra.name} {show_signed(more)}."
     for name, has, times, change in (
-        ("a force field", exchange.defender.field, vocabulary.FIELD_TIMES, vocabulary.FIELD_CHANGE),
+        ("a force field", was.field, vocabulary.FIELD_TIMES, vocabulary.FIELD_CHANGE),
         ("armor", exchange.armor > 0, vocabulary.ARMOR_TIMES, vocabulary.ARMOR_CHANGE),
     ):
         factor, more = number_in(exchange.attack.values, times, 1), exchange.number(change)

@@ -8,7 +8,8 @@ from besm_dsl.play.offers import Maneuver
 from besm_dsl.rules import vocabulary
 from besm_dsl.semantics.encounter import ALLIES, FOES
 from besm_dsl.semantics.sheet import number_in
-from besm_dsl.table.rolling import lack_of_means, manual_cases
+from besm_dsl.table.powers import lack_of_means
+from besm_dsl.table.rolling import manual_cases
 from besm_dsl.table.seats import uncast
 from besm_dsl.table.state import Affliction, Combatant, FightState
 from besm_dsl.view.phrases import joined, with_aside
@@ -112,7 +113,7 @@ def screen_of(table: FightState, chosen: str) -> Screen:
     everyone = [each for row in order for each in row]
     faces = {each.id: _face(each) for each in everyone}
     present = [each for each in everyone if each.has_come]
-    current = next((each for each in present if has_turns and each.may_act), None)
+    current = table.current
     usual = current or next((each for each in everyone if not faces[each.id].is_down), None)
     shown = next((each for each in everyone if each.id == chosen), usual or next(iter(everyone), None))
     standing = {each.side for each in everyone if not faces[each.id].is_down}
@@ -224,7 +225,11 @@ def _card(fighter: Combatant) -> Kit:
         _gauge("", field.name, fighter.field_left, full, True) if field and full > 0 else None,
         not fighter.is_field_off,
         bool(fighter.get("hidden")),
-        [Named(each.name, _affliction_text(each)) for each in fighter.afflictions],
+        [
+            Named(each.name, _affliction_text(each))
+            for each in fighter.afflictions
+            if each.name != (field and field.name)
+        ],
         list(dict.fromkeys(suggestions)),
         [_button(fighter, each) for each in fighter.moves],
         actor.edition.high_is_good,
@@ -269,10 +274,8 @@ def _button(fighter: Combatant, move: Maneuver) -> MoveButton:
     about += [f"up to {most} targets"] * (most > 1)
     about += (each.name for each in (attack.options if attack else ()) if not each.detail)
     about += [f"heals {show_number(move.heals)}"] * bool(move.heals)
-    is_aimed = (
-        bool(attack or move.heals or (move.attempt and move.heading == "Powers"))
-        and fighter.table.seating.has_turns
-    )
+    is_power = move.attempt and move.heading == "Powers"
+    is_aimed = bool(move.heals or (fighter.table.seating.has_turns and (attack or is_power)))
     return MoveButton(
         move.heading,
         move.title,

@@ -77,6 +77,12 @@ class FightState:
             return found
         raise Refusal("That one is no longer in the fight.")
 
+    @property
+    def current(self) -> "Combatant | None":
+        """Whose turn it is. One who has begun it keeps it, though the order may change."""
+        waiting = [each for row in self.in_order() for each in row if self.seating.has_turns and each.may_act]
+        return next((each for each in waiting if each.get("has begun")), next(iter(waiting), None))
+
     def in_order(self) -> "list[list[Combatant]]":
         """Give the rows by initiative. Those that have none come last."""
         if not self.seating.has_turns:
@@ -187,7 +193,13 @@ class Combatant:
 
     def move_into(self, stance: str) -> Maneuver | None:
         """Give the power by which it takes a form, if that has a cost."""
-        return next((e for e in self.moves if e.power and e.power.id == stance and not e.attempt), None)
+        return next((e for e in self.moves if self.form_of(e) == stance and not e.attempt), None)
+
+    def form_of(self, move: Maneuver) -> str:
+        """Give the id of the form that a power puts it in, if any."""
+        return (
+            move.power.id if move.power and move.power.id in self.table.seating.stances_of(self.seat) else ""
+        )
 
     def uses_of(self, move: Maneuver) -> Track | None:
         return next((each for each in self.tracks if move.power and each.purchase == move.power.id), None)

@@ -274,7 +274,33 @@ def test_secrets_go_back_where_they_were_typed(gone, expected):
             for secret in secrets_of(each):
                 found.setdefault(name.capitalize().replace("Secret", ""), []).append(secret.text.strip())
     assert {name: "|".join(texts) for name, texts in found.items()} == expected
-    assert fitted["notes"] == []
+    assert fitted["notes"] == ["Servant “Cat” is gone. Its secret stays, with those of its owner."] * bool(
+        gone
+    )
+
+
+@pytest.mark.parametrize(
+    "theirs", ["secret: deserter", "[[secret: deserter]]", "notes: Tall. Secret: deserter"]
+)
+def test_a_file_with_a_players_secret_leaves_the_gms(theirs):
+    game, start = campaign(), f"character: Rex\n{STATS}"
+    old = under(game, "players/rex.besm", f"{start}notes: Tall. [[secret: cold]]\nsecret: doomed\n")
+    new = under(game, "players/rex.besm", f"{start}{theirs}\n")
+    fitted = new.fitted(old.folder)
+    assert fitted["notes"] == ["Its secrets are added to 2 secrets that only yours has."]
+    for text in (fitted["text"], new.fitted(under(game, "players/rex.besm", fitted["text"]).folder)["text"]):
+        secrets = [
+            each.text.strip() for line in analysis_of(text).document.statements for each in secrets_of(line)
+        ]
+        assert sorted(each.removeprefix("Notes: ") for each in secrets) == ["cold", "deserter", "doomed"]
+
+
+def test_a_template_without_a_role_spends_only_its_own_points():
+    game = campaign("template: Lunarian\nSpeed 3\n")
+    wish = {"kind": "character", "name": "Aya", "edition": "", "points": "", "genre": "", "count": ""}
+    text = File.call("new_sheet", game.folder, wish | {"items": ["Lunarian"]})["text"]
+    # Three stats of 4, and Speed at 1 a level.
+    assert under(game, "players/aya.besm", text).look(0)["page"]["group"]["purses"][0]["spent"] == "15"
 
 
 def test_the_gm_is_told_whose_entry_needs_approval_and_which_words_are_taken_out():

@@ -86,7 +86,7 @@ def test_a_defence_that_is_cast_counts_once_it_is_paid_for():
 
     assert hit() == "Damage 21." and not table.card("Aya")["is_field_on"]
     # Each costs its price in Energy: 3 for the field, which stops 15, and 2 for the armour, which stops 5.
-    assert "Aya: Energy 60 → 57, force field 0 → 15." in table.do("switch field", "Aya")["lines"]
+    assert "Aya: Energy 60 → 57." in table.do("switch field", "Aya")["lines"]
     table.do("use", "Aya", name="Light Armour")
     assert hit() == "Damage 21 - force field 15 - armor 5 = 1."
     table.do("switch field", "Aya")
@@ -178,6 +178,50 @@ def test_a_drain_names_its_stat_and_a_second_edition_healer_takes_a_patient():
     table = fight("besm2", "Healing 1", "")
     table.do("lose", "", "Foe", amount="30")
     assert "Foe: Health 30 → 50." in table.do("use", "Aya", "Foe", name="Healing")["lines"]
+
+
+def test_healing_reaches_a_pilot_and_each_patient_once():
+    table = fight("besm4", 'Item "Mech" (vehicle) { Tough 5 }', "Healing 2")
+    on_foot, mech = (each["id"] for each in table.card("Aya")["stances"])
+    for stance in (on_foot, mech):
+        table.do("as", "Aya", name=stance)
+        table.do("lose", "", "Aya", amount="30")
+    assert "Aya: Health 30 → 40." in table.do("use", "Foe", "Aya", name="Healing")["lines"]
+    assert table.left("Aya")["Health"] == "20"
+    with pytest.raises(ValueError, match="healed by Foe already"):
+        table.do("use", "Foe", "Aya", name="Healing")
+    table.do("cure", "", "Aya", name="healed by Foe")
+    assert "Aya: Health 40 → 50." in table.do("use", "Foe", "Aya", name="Healing")["lines"]
+
+
+def test_a_turn_that_has_begun_outlasts_a_change_of_order_and_a_form_tells_its_terms():
+    table = fight("besm4", 'Alternate Form 2 "Oni" (activation) { Attack Mastery 5 }', "Extra Actions 1")
+    plain, oni = (each["id"] for each in table.card("Aya")["stances"])
+    table.do("as", "Aya", name=plain)
+    for name, dice in (("Aya", "6"), ("Foe", "8")):
+        table.do("initiative", name, amount=dice)
+    table.strike("Foe", "Unarmed", "Aya", 2, 12)
+    assert "For the GM: activation. 1 round to prepare." in table.do("as", "Aya", name=oni)["lines"]
+    assert [*table.faces] == ["Aya", "Foe"] and table.screen()["current"] == table.id_of("Foe")
+    table.strike("Foe", "Unarmed", "Aya", 2, 12)
+    assert table.screen()["current"] == table.id_of("Aya")
+
+
+def test_the_log_explains_a_second_shock_and_the_gms_extra_damage():
+    table = fight("besm2", 'Weapon Attack 1 "Gun"', "")
+    table.strike("Aya", "Gun", "Foe", 6, 12)
+    lines = table.strike("Aya", "Gun", "Foe", 2, 12, amount="4")
+    assert lines[2:] == [
+        "Damage 25.",
+        "That reaches Shock again, which costs no further action.",
+        "Foe: Health 39 → 14.",
+        "Counted: 4 extra damage from the GM.",
+    ]
+
+
+def test_a_classic_field_that_uses_energy_is_paid_for():
+    table = fight("classic", "Energy Power 2 { Force Field 1 (uses energy 2) }", "")
+    assert "Aya: Energy 60 → 50." in table.do("switch field", "Aya")["lines"]
 
 
 def test_any_result_can_be_overruled():

@@ -280,6 +280,22 @@ def test_a_sheet_from_the_gm_brings_the_news_and_a_namesake_keeps_no_awards(visi
     bob.has_points("13 of 30")
 
 
+def test_a_gm_is_warned_of_an_edit_that_the_player_never_took(visit):
+    gm, player = visit(), visit()
+    gm.open(("campaign.besm", "campaign: Harbor\npoints: 30\ngenre: cyberpunk\n"))
+    follow(player, sent(gm, "Invite players"), "Harbor")
+    player.press("Make a character", "Create")
+    follow(gm, sent(player, "Send to your GM"), "has joined")
+    for answer, is_warned in (("Keep the old one", True), ("Accept", False)):
+        gm.press("Raise Soul")
+        follow(player, sent(gm, "Share a link"), "Soul")
+        player.press(answer, "Raise Body")
+        follow(gm, sent(player, "Send to your GM"), "Body from")
+        expect(gm.page.get_by_text("You have changed")).to_have_count(int(is_warned))
+        gm.press("Accept")
+        gm.sees("is updated")
+
+
 def test_history_is_bounded_and_goes_with_a_backup(visit):
     player = visit()
     player.open(("ren.besm", REN))

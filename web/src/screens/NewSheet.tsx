@@ -114,8 +114,12 @@ export function NewSheet({ kind, campaign }: { kind: Wish["kind"]; campaign?: Ke
         />
       )}
       {!value && <Waiting error={error} />}
-      {value?.shelves.map(({ title, ideas }) => (
-        <Panel key={title} title={title} aside={<small>Pick one, or none</small>}>
+      {value?.shelves.map(({ title, ideas, spends_all }) => (
+        <Panel
+          key={title}
+          title={title}
+          aside={<small>{spends_all && kind !== "npc" ? "One spends all your points" : "Pick one, or none"}</small>}
+        >
           <div class="ideas">
             {ideas.map(({ name, summary }) => (
               <button

@@ -49,7 +49,8 @@ export function Share({ file, onClose }: { file: Kept; onClose: () => void }) {
       if (!wasClosed) setOutcome("This browser would not send the link. Copy it instead.");
     }
   }
-  const save = () => attempt(saveFor(file, isGms(file) || file.summary?.kind === "npc").then(() => markSent(file)));
+  const isForPlayer = isGms(file) || file.summary?.kind === "npc";
+  const save = () => attempt(saveFor(file, isForPlayer).then(() => markSent(file)));
   const toggleCode = () => {
     showCode(!showsCode);
     markSent(file);
@@ -108,7 +109,13 @@ export function Share({ file, onClose }: { file: Kept; onClose: () => void }) {
           <p role="status" class="outcome">
             {outcome}
           </p>
-          <p class="left-out">{link.left_out ? `Left out of the link: ${link.left_out}.` : "Nothing was left out."}</p>
+          <p class="left-out">
+            {link.left_out ? `Left out of the link: ${link.left_out}.` : "Nothing was left out."}
+            {link.left_out &&
+              !isForPlayer &&
+              !governs &&
+              " Save file has all that is yours, secrets too, so give that only to your GM."}
+          </p>
         </>
       ) : (
         <Waiting error={error} />

@@ -24,7 +24,10 @@ import { fitting, keepFitting, receiveSheet, sheetsIn } from "./returns";
 import { keepAll, latest, newId, type Kept } from "./shelf";
 import { settledUnlessFailed, unlessFailed } from "./waiting";
 
-type Loose = Pick<Kept, "path" | "text" | "picture" | "summary" | "received" | "origin" | "dated" | "named" | "spent">;
+type Loose = Pick<
+  Kept,
+  "path" | "text" | "picture" | "summary" | "received" | "origin" | "dated" | "base" | "named" | "spent"
+>;
 /** Files without a folder yet, the one to open first. */
 export type Arrival = [Loose, ...Loose[]];
 

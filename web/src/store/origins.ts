@@ -30,5 +30,7 @@ export function originsBeside(file: Kept): Record<string, FileOrigin> {
       ? { id: each.origin ?? "", dated: each.dated ?? 0 }
       : { id: originOf(each), dated: Math.max(each.changed, each.upheld ?? 0) };
   const texts = filesBeside(file).filter((each) => !each.picture);
-  return Object.fromEntries(texts.map((each) => [each.path, { ...of(each), name: nameOf(each) }]));
+  return Object.fromEntries(
+    texts.map((each) => [each.path, { ...of(each), base: each.dated ?? 0, name: nameOf(each) }]),
+  );
 }

@@ -28,7 +28,7 @@ export interface Fitting {
   files: Arrival;
   old?: Kept;
   age: Age;
-  /** The old version has been edited since the two sides last had the same. */
+  /** The old version has an edit that the sender never took. */
   isForked: boolean;
   changes: LineGroup[];
   notes: string[];
@@ -74,7 +74,7 @@ export async function fitting(own: Arrival, beside: Kept, old?: Kept): Promise<F
   const changes = before ? await python.changes(before, folderOf(sheet, [...others, { ...sheet, text }])) : [];
   const isOneLine = old && sheet.origin === originOf(old);
   const age = ageOf(sheet.dated, isOneLine ? lastShared(old) : 0);
-  const isForked = Boolean(isOneLine && age === "newer" && old.changed > lastShared(old));
+  const isForked = Boolean(isOneLine && age === "newer" && old.changed > Math.max(old.dated ?? 0, sheet.base ?? 0));
   return { folder: beside.folder, files: [{ ...sheet, text }, ...rest], old, age, isForked, changes, notes };
 }
 

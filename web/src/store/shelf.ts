@@ -32,6 +32,8 @@ export interface Kept {
   origin?: string;
   /** When that one was last edited, as of this copy. */
   dated?: number;
+  /** The date of the last version that that one had taken from elsewhere. */
+  base?: number;
   /** When another version of it was last refused, which makes this one the newer. */
   upheld?: number;
   /** In a campaign: by their origins, what it calls those that it gives something, where a name could be in doubt. */
