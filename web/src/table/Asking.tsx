@@ -65,7 +65,7 @@ export function Aiming(props: {
   );
   const foot = several ? (
     <button class="primary" onClick={() => onAim(several)}>
-      Strike {several.length}
+      {move.is_for_friends ? "Heal" : "Strike"} {several.length}
       {move.most_targets > 1 && ` of up to ${move.most_targets}`}
     </button>
   ) : (

@@ -150,7 +150,7 @@ function Running({ table, screen }: Props) {
         <Aiming
           screen={screen}
           move={asking.move}
-          onAim={(targets) => roll({ ...asking.deed, targets }, true)}
+          onAim={(targets) => roll({ ...asking.deed, targets }, asking.move.figure !== "")}
           onClose={close}
         />
       )}
