@@ -54,7 +54,7 @@ def stamp_in(data: Any) -> Stamp:
 def _origin_in(data: object) -> tuple[str, int, int]:
     match data:
         case [str(origin), int(dated), int(base)] if (
-            _is_words(origin) and 0 <= min(dated, base) <= max(dated, base) < _LATEST
+            _is_words(origin) and 0 <= dated < _LATEST and 0 <= base < _LATEST
         ):
             return origin, dated, base
     raise ValueError(data)

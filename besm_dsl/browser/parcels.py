@@ -17,6 +17,7 @@ from besm_dsl.browser.origins import Stamp
 from besm_dsl.browser.starting import paste
 from besm_dsl.host.archives import Archive
 from besm_dsl.project.analysis import analyze
+from besm_dsl.project.campaign import FILE_NAME
 from besm_dsl.project.files import SUFFIX, decode, is_besm
 from besm_dsl.project.project import Project
 from besm_dsl.semantics.sheet import Picture
@@ -111,7 +112,8 @@ def _with_npcs_filed(
     texts: dict[str, str], pictures: dict[str, bytes]
 ) -> tuple[dict[str, str], dict[str, bytes]]:
     """Files that are chosen one by one lose their folders. Give NPCs theirs, with copies of what they use."""
-    if any("/" in name for name in texts) or sum(map(len, texts.values())) > MOST_TEXT:
+    is_loose_campaign = FILE_NAME in map(str.lower, texts) and not any("/" in name for name in texts)
+    if not is_loose_campaign or sum(map(len, texts.values())) > MOST_TEXT:
         return texts, pictures
     project, filed, copies = _project_of(texts, pictures), dict(texts), dict(pictures)
     for name in texts:

@@ -68,7 +68,11 @@ def beginnings(campaign: Folder | None, wish: Wish) -> Beginnings:
     request = _request(campaign, wish)
     items = items_open_to(request)
     shelves = (
-        Shelf(title, [Idea(item.name, item.summary) for item in items if item.kind == kind], kind == "role")
+        Shelf(
+            title,
+            [Idea(item.name, item.summary) for item in items if item.kind == kind],
+            (wish["kind"], kind) == ("character", "role"),
+        )
         for kind, title in _SHELVES[wish["kind"]].items()
     )
     starter = starter_of(request.edition)

@@ -104,7 +104,7 @@ def _ways_to_roll(actor: Actor, roll: Rollable, purchase: Purchase) -> Iterator[
 def _powers(actor: Actor) -> Iterator[Maneuver]:
     rolled = {each.purchase.id for each in actor.rolls if each.purchase and not each.purchase.is_passive}
     for each in actor.purchases:
-        is_own_move = each.id not in (*rolled, actor.id) and vocabulary.DAMAGE not in each.values
+        is_own_move = each.id not in rolled and each.id != actor.id and vocabulary.DAMAGE not in each.values
         # The uses of a reroll, say, are only counted. Those of a form or a defence switch it on.
         is_switched = each.contents is not None or vocabulary.STOPS in each.values
         keys = (vocabulary.ENERGY_COST, vocabulary.HEALS, *[vocabulary.BOXES] * is_switched)

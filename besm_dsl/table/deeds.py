@@ -19,14 +19,7 @@ from besm_dsl.rules import vocabulary
 from besm_dsl.syntax.quoting import one_line
 from besm_dsl.table.events import Deed, Happening, Rolled, differences, health_text
 from besm_dsl.table.powers import change_stance, lack_of_means, pay
-from besm_dsl.table.rolling import (
-    open_cases,
-    take_action,
-    typed_dice,
-    used,
-    wound,
-    wounds_of,
-)
+from besm_dsl.table.rolling import open_cases, take_action, typed_dice, used, wound, wounds_of
 from besm_dsl.table.state import Affliction, Combatant, FightState
 from besm_dsl.view.phrases import joined
 
@@ -223,8 +216,7 @@ def _as(table: FightState, deed: Deed) -> Happening:
     fighter = table.find(deed["who"])
     if move := fighter.move_into(deed["name"]):
         return used(table, deed | {"name": move.title, "targets": []})
-    change, *lines = change_stance(fighter, deed["name"])
-    return Happening(change.removesuffix("."), lines)
+    return change_stance(fighter, deed["name"])
 
 
 def _initiative(table: FightState, deed: Deed) -> Happening:

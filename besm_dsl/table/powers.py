@@ -6,7 +6,7 @@ from besm_dsl.base.numbers import counted, show_number
 from besm_dsl.base.refusal import Refusal
 from besm_dsl.play.offers import Maneuver
 from besm_dsl.rules import vocabulary
-from besm_dsl.table.events import differences, health_text
+from besm_dsl.table.events import Happening, differences, health_text
 from besm_dsl.table.state import Affliction, Combatant
 
 
@@ -35,7 +35,8 @@ def take_effect(user: Combatant, move: Maneuver, targets: list[Combatant]) -> It
     for target in targets if move.heals else ():
         yield from _heal(user, move, target)
     if form := user.form_of(move):
-        yield from change_stance(user, form)
+        change = change_stance(user, form)
+        yield from (f"{change.title}.", *change.lines)
 
 
 def _heal(healer: Combatant, move: Maneuver, patient: Combatant) -> Iterator[str]:
@@ -43,16 +44,16 @@ def _heal(healer: Combatant, move: Maneuver, patient: Combatant) -> Iterator[str
     if (mark := f"healed by {healer.name}") in patient.cases:
         raise Refusal(f"{patient.name} has been {mark} already. To allow more, end that condition.")
     patient.afflict(Affliction(mark))
-    was, tracks = patient.condition, patient.occupant.tracks if patient.occupant else ()
-    if own := next((e for e in tracks if e.kind == "value" and e.key == vocabulary.HEALTH), None):
+    if (pilot := patient.occupant) and (own := patient.track(vocabulary.HEALTH, pilot)):
         patient.leave(own, (before := patient.left(own)) + move.heals)
         yield f"{patient.name}: {own.name} {show_number(before)} → {show_number(patient.left(own))}."
     else:
+        was = patient.condition
         patient.become(was._replace(health=was.health + move.heals))
         yield from differences(patient, was)
 
 
-def change_stance(fighter: Combatant, id: str) -> list[str]:
+def change_stance(fighter: Combatant, id: str) -> Happening:
     """Say what it has become, how its Health then stands, and what the form asks of it."""
     was = fighter.stance
     fighter.stand_as(id)
@@ -61,4 +62,4 @@ def change_stance(fighter: Combatant, id: str) -> list[str]:
     what = f"is now {now}" if now else f"leaves {was.name}"
     options = (option for each in was.purchases if each.id == id for option in each.options)
     terms = (f"For the GM: {each.name}. {each.does}." for each in options if each.does)
-    return [f"{fighter.name} {what}.", health_text(fighter), *terms]
+    return Happening(f"{fighter.name} {what}", [health_text(fighter), *terms])

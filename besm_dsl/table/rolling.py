@@ -70,7 +70,8 @@ def take_action(fighter: Combatant, *, is_passing: bool = False) -> Iterator[str
         fighter.put("actions", (fighter.get("actions") or 0) + 1)
         yield f"Shock costs {fighter.name} an action."
     if not is_passing:
-        fighter.put("has begun", fighter.table.current is fighter)
+        if fighter.actions_left > 1:
+            fighter.put("has begun", fighter.table.current(fighter.table.in_order()) is fighter)
         if fighter.actions_left <= 0 or fighter.get("has acted"):
             yield f"{fighter.name} had no action left for this."
         yield from (

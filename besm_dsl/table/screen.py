@@ -113,7 +113,7 @@ def screen_of(table: FightState, chosen: str) -> Screen:
     everyone = [each for row in order for each in row]
     faces = {each.id: _face(each) for each in everyone}
     present = [each for each in everyone if each.has_come]
-    current = table.current
+    current = table.current(order)
     usual = current or next((each for each in everyone if not faces[each.id].is_down), None)
     shown = next((each for each in everyone if each.id == chosen), usual or next(iter(everyone), None))
     standing = {each.side for each in everyone if not faces[each.id].is_down}

@@ -77,11 +77,10 @@ class FightState:
             return found
         raise Refusal("That one is no longer in the fight.")
 
-    @property
-    def current(self) -> "Combatant | None":
-        """Whose turn it is. One who has begun it keeps it, though the order may change."""
-        waiting = [each for row in self.in_order() for each in row if self.seating.has_turns and each.may_act]
-        return next((each for each in waiting if each.get("has begun")), next(iter(waiting), None))
+    def current(self, order: "list[list[Combatant]]") -> "Combatant | None":
+        """Say whose turn it is. One who has begun it keeps it, though the order may change."""
+        everyone = sorted((each for row in order for each in row), key=lambda each: not each.get("has begun"))
+        return next((each for each in everyone if self.seating.has_turns and each.may_act), None)
 
     def in_order(self) -> "list[list[Combatant]]":
         """Give the rows by initiative. Those that have none come last."""
@@ -153,11 +152,8 @@ class Combatant:
         return self.occupant if self.stance.owner and self.is_down and not self.get("repairing") else None
 
     def is_wreck(self, stance: Actor) -> bool:
-        healths = (
-            e for e in stance.tracks if e.kind == "value" and e.key == vocabulary.HEALTH and e.max.number
-        )
-        own = {each.id for each in self.seat.member.role.body.tracks if each.kind == "value"}
-        return any(self.left(each) <= 0 for each in healths if each.id not in own)
+        health, own = (self.track(vocabulary.HEALTH, each) for each in (stance, self.seat.member.role.body))
+        return health is not None and not (own and own.id == health.id) and self.left(health) <= 0
 
     @property
     def afflictions(self) -> list[Affliction]:
@@ -243,8 +239,8 @@ class Combatant:
     def tracks(self) -> list[Track]:
         return [each for each in self.actor.tracks if each.max.number]
 
-    def track(self, key: str) -> Track | None:
-        found = (e for e in self.actor.tracks if e.kind == "value" and e.key == key and e.max.number)
+    def track(self, key: str, of: Actor | None = None) -> Track | None:
+        found = (e for e in (of or self.actor).tracks if e.kind == "value" and e.key == key and e.max.number)
         return next(found, None)
 
     def left(self, track: Track) -> Number:

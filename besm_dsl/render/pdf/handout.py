@@ -29,16 +29,7 @@ def render_handout(
     terms = [row for term in handout.terms for row in item(_field_rows(term, area))]
     flow.add(area.section("In this campaign", terms))
     if marks := strips([value_tile(each, theme) for each in handout.benchmarks], area):
-        flow.add(
-            [
-                banner(
-                    "Benchmarks",
-                    "A guide, within the campaign’s limits",
-                    area,
-                ),
-                *marks,
-            ]
-        )
+        flow.add([banner("Benchmarks", "A guide, within the campaign’s limits", area), *marks])
     rules = [row for rule in handout.house_rules for row in _rule_rows(rule, column)]
     flow.add(column.section("House rules", rules), in_columns=True)
     if cards := [_card(each, column) for each in handout.cards]:

@@ -118,7 +118,7 @@ export function NewSheet({ kind, campaign }: { kind: Wish["kind"]; campaign?: Ke
         <Panel
           key={title}
           title={title}
-          aside={<small>{spends_all && kind !== "npc" ? "One spends all your points" : "Pick one, or none"}</small>}
+          aside={<small>{spends_all ? "One spends all your points" : "Pick one, or none"}</small>}
         >
           <div class="ideas">
             {ideas.map(({ name, summary }) => (
