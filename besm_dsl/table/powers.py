@@ -41,7 +41,9 @@ def take_effect(user: Combatant, move: Maneuver, targets: list[Combatant]) -> It
 
 def _heal(healer: Combatant, move: Maneuver, patient: Combatant) -> Iterator[str]:
     """A pilot is healed, and not the vehicle. A patient is marked, since the rules allow only so much."""
-    if (mark := f"healed by {healer.name}") in patient.cases:
+    # The players' window shows an ally's conditions.
+    mark = "healed" if healer.get("hidden") else f"healed by {healer.name}"
+    if mark in patient.cases:
         raise Refusal(f"{patient.name} has been {mark} already. To allow more, end that condition.")
     patient.afflict(Affliction(mark))
     if (pilot := patient.occupant) and (own := patient.track(vocabulary.HEALTH, pilot)):

@@ -194,6 +194,13 @@ def test_healing_reaches_a_pilot_and_each_patient_once():
     assert "Aya: Health 40 → 50." in table.do("use", "Foe", "Aya", name="Healing")["lines"]
 
 
+def test_a_hidden_healer_is_not_named_to_the_players():
+    table = fight("besm4", "", "Healing 2")
+    table.do("hide", "Foe")
+    table.do("use", "Foe", "Aya", name="Healing")
+    assert [each["state"] for each in table.screen()["public"]] == ["Unhurt (60), healed"]
+
+
 def test_a_turn_that_has_begun_outlasts_a_change_of_order_and_a_form_tells_its_terms():
     table = fight("besm4", 'Alternate Form 2 "Oni" (activation) { Attack Mastery 5 }', "Extra Actions 1")
     plain, oni = (each["id"] for each in table.card("Aya")["stances"])
