@@ -296,6 +296,18 @@ def test_a_gm_is_warned_of_an_edit_that_the_player_never_took(visit):
         gm.sees("is updated")
 
 
+def test_send_stays_the_same_button_as_an_edit_lands(visit):
+    gm, player = visit(), visit()
+    gm.open(("campaign.besm", "campaign: Harbor\npoints: 30\ngenre: cyberpunk\n"))
+    follow(player, sent(gm, "Invite players"), "Harbor")
+    player.press("Make a character", "Create")
+    sent(player, "Send to your GM")
+    send = player.find("button", "Send to your GM").element_handle()
+    player.press("Raise Body")
+    player.sees("Since your GM had it")
+    assert send.evaluate("button => button.isConnected && button.ariaLabel") == "Send to your GM"
+
+
 def test_history_is_bounded_and_goes_with_a_backup(visit):
     player = visit()
     player.open(("ren.besm", REN))

@@ -32,13 +32,18 @@ export function Progress() {
           : `${unspent ? `${unspent.left} ${unspent.noun}` : "Nothing"} to spend`}
       </b>
       {sent && !isSame ? (
-        <button class="opener" onClick={() => open("changes")}>
+        <button key="changes" class="opener" onClick={() => open("changes")}>
           <small>Since your GM had it: {deeds.join("; ") || (isStale ? "…" : "edited")}</small>
         </button>
       ) : (
         <small>{sent ? "No change since you sent it." : "Your GM has not had it yet."}</small>
       )}
-      <button class={isSame ? undefined : "primary"} aria-label="Send to your GM" onClick={() => open("link")}>
+      <button
+        key="send"
+        class={isSame ? undefined : "primary"}
+        aria-label="Send to your GM"
+        onClick={() => open("link")}
+      >
         <Icon name="link" />
         Send
       </button>
